@@ -1,0 +1,60 @@
+"""Reads a checkpoint folder in Hugging Face's Marian layout."""
+
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, PositiveInt, ValidationError
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from model.errors import FanyiError
+from model.network import Floats
+
+BUNDLED = Path(__file__).parent / "bundled"
+FILES = ("config.json", "model.safetensors", "source.spm", "target.spm", "vocab.json")
+
+
+class CheckpointError(FanyiError):
+    def __init__(self, folder: Path, reason: str) -> None:
+        super().__init__(f"{folder} is not a usable model: {reason}.")
+
+
+class MarianConfig(BaseModel, frozen=True):
+    model_type: Literal["marian"]
+    d_model: PositiveInt
+    activation_function: Literal["relu", "gelu", "swish", "silu"]
+    encoder_layers: PositiveInt
+    encoder_attention_heads: PositiveInt
+    encoder_ffn_dim: PositiveInt
+    decoder_layers: PositiveInt
+    decoder_attention_heads: PositiveInt
+    decoder_ffn_dim: PositiveInt
+    vocab_size: PositiveInt
+    max_position_embeddings: PositiveInt
+    eos_token_id: int
+    pad_token_id: int
+    decoder_start_token_id: int
+    scale_embedding: bool = False
+    share_encoder_decoder_embeddings: Literal[True] = True
+
+
+def read_config(folder: Path) -> MarianConfig:
+    if not folder.is_dir():
+        raise CheckpointError(folder, "there is no such folder")
+    if missing := [name for name in FILES if not (folder / name).is_file()]:
+        raise CheckpointError(folder, f"it lacks {', '.join(missing)}")
+    try:
+        return MarianConfig.model_validate_json((folder / "config.json").read_bytes())
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = " ".join(map(str, ["config.json", *first["loc"]]))
+        raise CheckpointError(folder, f"{where}: {first['msg']}") from error
+
+
+def read_weights(folder: Path) -> dict[str, Floats]:
+    try:
+        stored = load_file(folder / "model.safetensors")
+    except (SafetensorError, TypeError) as error:
+        raise CheckpointError(folder, f"model.safetensors can't be read ({error})") from error
+    return {name.removeprefix("model."): array.astype(np.float32) for name, array in stored.items()}

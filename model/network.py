@@ -1,0 +1,26 @@
+"""All that search needs from a network."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int64]
+
+
+class DecoderState(Protocol):
+    def step(self, tokens: Ids) -> Floats:
+        """Feeds one token to each row and returns the next token's logits, [rows, vocabulary]."""
+
+    def keep(self, rows: Ids) -> None:
+        """Goes on with these rows only, in this order. A row may be named more than once."""
+
+
+class Network(Protocol):
+    start_id: int
+    end_id: int
+    max_length: int
+
+    def encode(self, sources: Sequence[Sequence[int]]) -> DecoderState: ...
