@@ -1,0 +1,70 @@
+"""Sentence pairs from a tab-separated file, such as Tatoeba's cmn.txt."""
+
+import hashlib
+import io
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from model.errors import FanyiError
+from model.files import column_label, read_text
+from model.text.script import HAN, to_simplified
+
+MAX_MEBIBYTES = 200
+
+
+class Pair(NamedTuple):
+    english: str
+    chinese: str
+
+
+class Split(StrEnum):
+    TEST = "test"
+    DEV = "dev"
+    TRAIN = "train"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    pairs: list[Pair]
+    bad_lines: list[int]
+
+
+def split_of(english: str) -> Split:
+    """The rule that the bundled model was trained under. Changing it would leak the test share."""
+    key = re.sub("[^a-z0-9]", "", english.lower())
+    bucket = int(hashlib.sha256(key.encode()).hexdigest()[:8], 16) % 100
+    return Split.TEST if bucket < 3 else Split.DEV if bucket < 5 else Split.TRAIN
+
+
+def read_corpus(path: Path) -> Corpus:
+    corpus = parse_corpus(read_text(path, MAX_MEBIBYTES))
+    if not corpus.pairs:
+        raise FanyiError(f"{path} has no line with English, a tab and Chinese.")
+    return corpus
+
+
+def parse_corpus(text: str) -> Corpus:
+    """Either language may come first. Later columns, such as attribution, are ignored."""
+    rows, bad_lines = [], []
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        cells = [unquote(cell.strip()) for cell in line.split("\t")[:2]]
+        if len(cells) == 2 and all(cells):
+            if not all(map(column_label, cells)):
+                rows.append(cells)
+        elif line.strip():
+            bad_lines.append(number)
+    first, second = (sum(bool(HAN.search(row[column])) for row in rows) for column in (0, 1))
+    if not first and not second:
+        return Corpus([], bad_lines)
+    ordered = (reversed(row) if first > second else row for row in rows)
+    return Corpus(
+        [Pair(english, to_simplified(chinese)) for english, chinese in ordered], bad_lines
+    )
+
+
+def unquote(cell: str) -> str:
+    """Undoes a spreadsheet's quoting, and leaves quotes that only open or close a sentence."""
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell

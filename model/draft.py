@@ -1,0 +1,193 @@
+"""One message on its way through translation: cut into segments, then put together again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import regex
+
+from model.language import Language, Target
+from model.text import splitting
+from model.text.glossary import Glossary
+from model.text.markup import mask_leftovers, mask_markup
+from model.text.masks import MASK, MASK_RANGE, Kind, Masks, splice
+from model.text.normalise import narrow
+from model.text.numerals import find_numbers
+from model.text.script import (
+    ENGLISH_GRAMMAR,
+    HAN,
+    LATIN_RUN,
+    LETTER,
+    is_third_script,
+    language_of,
+    respell,
+)
+from model.text.typography import typeset
+from model.translation import Unchanged
+
+# The network learnt from sentences of under 128 pieces, and from few long ones without commas.
+MAX_SENTENCE_BYTES = 420
+RUN_CHARACTERS = {Language.ENGLISH: 110, Language.CHINESE: 30}
+SPOILER = "||"
+HAN_RUN = regex.compile(r"\p{Han}(?:[\p{Han}，、]*\p{Han})?")
+EDGES = regex.compile(r"(?s)([ ,;:，；：、.。!！?？]*+)(.*?)((?<![ ,;:，；：、])[ ,;:，；：、]*+|)")
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """What the network is given in one go. It stands in its draft as a group, until replaced."""
+
+    draft: "Draft"
+    mask: str
+    source: str
+    continues: bool  # it does not start a sentence
+
+
+class Draft:
+    def __init__(self, message: str, target: Target | None, glossary: Glossary) -> None:
+        self.message = message
+        self.masks = Masks()
+        self.waiting: list[Segment] = []
+        self.log_probability, self.steps, self.doubtful = 0.0, 0, False
+        self.unchanged: Unchanged | None = None
+
+        text = mask_markup(message, self.masks)
+        language = language_of(text)
+        self.target = target or (
+            Target.ENGLISH if language is Language.CHINESE else Target.SIMPLIFIED
+        )
+        self.into = self.target.language
+        self.source = Language.CHINESE if self.into is Language.ENGLISH else Language.ENGLISH
+        self.lines: list[str] = []
+        if is_third_script(text):
+            self.unchanged = Unchanged.THIRD_SCRIPT
+            return
+        self.has_words = language is self.into
+        text = mask_leftovers(glossary.mask(text, self.target, self.masks), self.masks)
+        self.lines = [
+            self.plan_line(line) for line in splitting.at_masks(text, self.masks, Kind.WALL)
+        ]
+        if not self.waiting and self.assemble() == message:
+            self.unchanged = Unchanged.ALREADY_TRANSLATED if self.has_words else Unchanged.NO_WORDS
+
+    def plan_line(self, line: str) -> str:
+        """Takes the text between two walls. If none of it changes, not even its spacing does."""
+        if not self.has_work(line) and Kind.TERM not in map(self.masks.kind, line):
+            return line if self.masks.kind(line) is Kind.WALL else self.keep(line)
+        return "".join(map(self.plan_sentence, splitting.into_sentences(line, self.masks)))
+
+    def has_work(self, text: str) -> bool:
+        if self.into is Language.ENGLISH:
+            return bool(HAN.search(text))
+        sentences = splitting.into_sentences(text, self.masks) if HAN.search(text) else [text]
+        return Language.ENGLISH in map(language_of, sentences)
+
+    def keep(self, text: str) -> str:
+        return self.masks.add(Kind.ATOM, self.masks.unmask(respell(text, self.target)))
+
+    def plan_sentence(self, sentence: str) -> str:
+        language = language_of(sentence)
+        if language is self.into is Language.CHINESE:
+            return self.keep(sentence)
+        if language is self.into:  # English that quotes some Chinese
+            return HAN_RUN.sub(lambda m: self.plan(m[0], continues=True), sentence)
+        sentence = narrow(sentence)
+        if self.into is Language.CHINESE:
+            sentence = HAN_RUN.sub(lambda m: self.keep(m[0]), sentence)
+        clauses = splitting.into_clauses(sentence)
+        size = RUN_CHARACTERS[self.source]
+        if len(sentence.encode()) > MAX_SENTENCE_BYTES or max(map(len, clauses)) > 2.5 * size:
+            return self.plan_runs(regroup(clauses, 2 * size), size * 3 // 2, continues=False)
+        return self.plan(sentence, continues=False)
+
+    def plan_runs(self, clauses: list[str], size: int, continues: bool) -> str:
+        """Cuts each long clause further, with a comma at each cut."""
+        pieces = []
+        for clause in clauses:
+            *runs, last = splitting.into_runs(clause, size)
+            pieces += [*(f"{run.rstrip()}, " for run in runs), last]
+        return self.plan_each(pieces, continues)
+
+    def plan_each(self, pieces: Iterable[str], continues: bool) -> str:
+        planned = []
+        for piece in pieces:
+            planned.append(self.plan(piece, continues))
+            continues = continues or bool(LETTER.search(piece))
+        return "".join(planned)
+
+    def plan(self, text: str, continues: bool) -> str:
+        """Queues the words in `text` as segments, and returns it with groups in their place."""
+        if not LETTER.search(text):
+            return text
+        pieces = splitting.at_unpaired_marks(text, self.masks)
+        if len(pieces) > 1:
+            return self.plan_each(pieces, continues)
+        edges = EDGES.fullmatch(text)
+        assert edges
+        before, core, after = edges.groups()
+        while self.masks.kind(core[0]) is Kind.OPEN and self.masks[core[0]].partner == core[-1]:
+            before, core, after = before + core[0], core[1:-1].strip(), core[-1] + after
+        # The network never sees a spoiler's words beside the others, so it can't uncover them.
+        core = self.group_atoms(self.group_pairs(core, only_spoilers=True), " ")
+        if LETTER.search(core):
+            mask = self.masks.add(Kind.GROUP, core)
+            self.waiting.append(Segment(self, mask, core, continues))
+            core = mask
+        return before + core + after
+
+    def group_pairs(self, text: str, only_spoilers: bool) -> str:
+        """Makes atoms of marked phrases, each translated apart, and of marks around no word."""
+        edits, done = [], 0
+        for mark in MASK.finditer(text):
+            span = self.masks[mark[0]]
+            if mark.start() < done or span.kind is not Kind.OPEN:
+                continue
+            end = text.index(span.partner, mark.end())
+            if only_spoilers and span.text != SPOILER and LETTER.search(text, mark.end(), end):
+                continue
+            inside = self.plan(text[mark.end() : end], continues=True)
+            group = self.masks.add(Kind.GROUP, mark[0] + inside + span.partner)
+            done = end + 1
+            edits.append((mark.start(), done, group))
+        return splice(text, edits)
+
+    def group_atoms(self, text: str, separators: str) -> str:
+        """Makes one atom of neighbouring ones, so that they use one placeholder."""
+        atoms = MASK.sub(lambda m: "\0" if self.masks[m[0]].partner else m[0], text)
+        runs = regex.finditer(rf"[{MASK_RANGE}](?:[{separators}]*+[{MASK_RANGE}])+", atoms)
+        spans = (run.span() for run in runs)
+        return splice(text, [(a, b, self.masks.add(Kind.GROUP, text[a:b])) for a, b in spans])
+
+    def mask_literals(self, text: str) -> str:
+        """Masks numbers, and the Latin words in Chinese, for when the network won't copy them."""
+        numbers = [n for n in find_numbers(text) if n.certain and n.start < n.end]
+        text = splice(
+            text,
+            [(n.start, n.end, self.masks.add(Kind.TERM, n.written[self.into])) for n in numbers],
+        )
+        if self.source is Language.CHINESE:
+            text = LATIN_RUN.sub(lambda m: self.masks.add(Kind.ATOM, m[0]), text)
+        return text
+
+    def accept(self, segment: Segment, translation: str) -> None:
+        if not regex.search(r"[.。!！?？…]", segment.source[-3:]):
+            translation = regex.sub(r"(?<![A-Z.])[.。，,]$", "", translation)
+        first_word = translation.split(" ", 1)[0].lower()
+        if segment.continues and first_word in ENGLISH_GRAMMAR - {"i", "i'm"}:
+            translation = translation[0].lower() + translation[1:]
+        self.masks[segment.mask].text = f" {translation} "
+
+    def assemble(self) -> str:
+        if self.unchanged:
+            return self.message
+        text = typeset(self.masks.ungroup("".join(self.lines)), self.target, self.masks)
+        return self.masks.unmask(text)
+
+
+def regroup(pieces: list[str], size: int) -> list[str]:
+    """Joins neighbours for as long as they stay within `size` characters."""
+    groups = [""]
+    for piece in pieces:
+        if groups[-1] and len(groups[-1]) + len(piece) > size:
+            groups.append("")
+        groups[-1] += piece
+    return groups

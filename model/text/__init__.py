@@ -1,0 +1,1 @@
+"""Everything done to a text before and after the network sees it."""

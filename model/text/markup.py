@@ -1,0 +1,151 @@
+"""Parses a Discord message into masked text."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import regex
+
+from model.text import spans
+from model.text.masks import MASK, MASK_RANGE, Kind, Masks
+
+LINK_END = r"""\]\((?:<[^<>\s]*+>|(?:[^\s()]|\([^\s()]*+\))++)(?: "[^"\n]*+")?\)"""
+TOKEN = regex.compile(
+    rf"(?P<wall>(?:^\s*+|(?<!\s)[^\S\n]*+\n\s*+){spans.LINE_MARKERS}*+|(?<!\s)\s++\Z"
+    rf"|{spans.CODE_BLOCK})"
+    rf"|(?P<atom>{spans.INLINE_CODE}|{spans.DISCORD}|{spans.URL}|{spans.EMAIL}|{spans.PATH}"
+    rf"|{spans.FIELD}|{spans.SHORTCODE}|{spans.EMOTICON}|{spans.EMOJI}|{spans.HANDLE}"
+    rf"|[{MASK_RANGE}\ud800-\udfff]++)"
+    rf"|(?P<wall>{spans.ESCAPE})"
+    rf"|(?P<name>{spans.NAME.pattern})"
+    rf"|(?P<html>{spans.TAG})"
+    rf"|(?P<bracket>!?\[|{LINK_END}|\])"
+    r"|(?P<run>\*++|_++|~~|\|\||`++)"
+)
+UNDERSCORED = regex.compile(rf"(?<![{spans.WORD}_])(?:_++[{spans.WORD}]++_*+|[{spans.WORD}]++_++)")
+# What is left of markup once pairs are taken. It keeps its spaces: 5 * 3 * 2 is not 5*3*2.
+STRAY = regex.compile(r"(?P<atom> (?:\*|[-=]?>|<[-=]?|>=) )|(?:(?<! ) ++)?(?:[*_|`\\\[\]]|~~)++ *+")
+SYMBOLS = regex.compile(spans.SYMBOLS)
+NEW_LINE = regex.compile(rf"{spans.LINE_MARKERS}")
+
+
+@dataclass
+class Opener:
+    key: str  # what may close it
+    index: int  # where it stands among the pieces
+    unused: str  # the part of its text that no closer has claimed yet
+    masks: str = ""
+
+
+class Parser:
+    """One pass, with a stack of the markers that are still open."""
+
+    def __init__(self, masks: Masks) -> None:
+        self.masks = masks
+        self.pieces: list[str] = []
+        self.stack: list[Opener] = []
+        self.waiting: dict[str, list[Opener]] = defaultdict(list)
+
+    def parse(self, text: str) -> str:
+        done = 0
+        for token in TOKEN.finditer(text):
+            self.pieces.append(text[done : token.start()])
+            done = token.end()
+            if token["wall"]:
+                self.pieces.append(self.masks.add(Kind.WALL, token[0]))
+            elif token["atom"]:
+                self.pieces.append(self.masks.add(Kind.ATOM, token[0]))
+            elif token["run"]:
+                self.take_run(token[0], text[token.start() - 1 : token.start()], text[done:][:1])
+            elif token["html"]:
+                self.take_marker(f"<{token['tag'].lower()}", token[0], bool(token["closing"]))
+            elif token["bracket"]:
+                self.take_marker("[", token[0], token[0].startswith("]"))
+            else:
+                self.pieces.append(token[0])
+        self.pieces.append(text[done:])
+        while self.stack:
+            self.drop_top()
+        return "".join(self.pieces)
+
+    def take_marker(self, key: str, marker: str, closing: bool) -> None:
+        if not closing:
+            self.open(key, marker)
+        elif self.waiting[key]:
+            self.close(key, len(self.waiting[key][-1].unused), marker)
+        else:
+            self.pieces.append(self.unpaired(key, marker))
+
+    def take_run(self, run: str, before: str, after: str) -> None:
+        """As in Discord, a doubled marker may have spaces inside it; a single one may not."""
+        key = run[0]
+        if key == "_" and not self.waiting[key] and self.follows_url():
+            self.masks[self.pieces[-2]].text += run  # it closes nothing, so it ends the address
+            return
+        while run and self.waiting[key]:
+            opening = self.waiting[key][-1].unused
+            if len(opening) == len(run):
+                closes = len(run) > 1 or not before.isspace()
+            else:
+                closes = max(len(opening), len(run)) > 2 and not before.isspace()
+            if not closes:
+                break
+            size = min(len(opening), len(run))
+            self.close(key, size, run[:size])
+            run = run[size:]
+        if run and key != "`" and (len(run) > 1 or after.strip()):
+            self.open(key, run)
+        else:
+            self.pieces.append(run)
+
+    def follows_url(self) -> bool:
+        last = self.pieces[-2] if len(self.pieces) > 1 and not self.pieces[-1] else ""
+        return self.masks.kind(last) is Kind.ATOM and "://" in self.masks[last].text
+
+    def open(self, key: str, marker: str) -> None:
+        opener = Opener(key, len(self.pieces), marker)
+        self.pieces.append("")
+        self.stack.append(opener)
+        self.waiting[key].append(opener)
+
+    def close(self, key: str, size: int, marker: str) -> None:
+        opener = self.waiting[key][-1]
+        while self.stack[-1] is not opener:
+            self.drop_top()
+        first, last = self.masks.add_pair(opener.unused[-size:], marker)
+        opener.unused, opener.masks = opener.unused[:-size], first + opener.masks
+        self.pieces.append(last)
+        if not opener.unused:
+            self.drop_top()
+
+    def drop_top(self) -> None:
+        opener = self.stack.pop()
+        self.waiting[opener.key].pop()
+        self.pieces[opener.index] = self.unpaired(opener.key, opener.unused) + opener.masks
+
+    def unpaired(self, key: str, marker: str) -> str:
+        """A lone tag or link end is an atom. Other markers are left for `mask_leftovers`."""
+        if marker and (key.startswith("<") or marker.startswith("](")):
+            return self.masks.add(Kind.ATOM, marker)
+        return marker
+
+
+def mask_markup(text: str, masks: Masks) -> str:
+    """Masks line structure, code, Discord's tokens, addresses, emoji and paired markers."""
+    return Parser(masks).parse(text)
+
+
+def mask_leftovers(text: str, masks: Masks) -> str:
+    """Masks names, stray markers and symbols. The glossary gets to see these first."""
+    for pattern in (spans.NAME, UNDERSCORED):
+        text = pattern.sub(lambda m: masks.add(Kind.ATOM, m[0]), text)
+    text = STRAY.sub(lambda m: masks.add(Kind.ATOM if m["atom"] else Kind.WALL, m[0]), text)
+    return SYMBOLS.sub(lambda m: masks.add(Kind.ATOM, m[0]), text)
+
+
+def has_markup(text: str) -> bool:
+    """Whether Discord would read more than words in this. Names count as words."""
+    if MASK.search(text) or NEW_LINE.match(text) or regex.search(r"[\p{C}⁇�]", text):
+        return True
+    masks = Masks()
+    words = spans.NAME.sub("", mask_markup(text, masks))
+    return bool(masks.spans or STRAY.search(words) or regex.search("[<>]", words))

@@ -1,0 +1,57 @@
+"""Turns what people type into what the network was trained on."""
+
+import unicodedata
+
+import regex
+
+from model.language import Language
+from model.text.masks import MASK_RANGE
+from model.text.script import ENGLISH_GRAMMAR, to_simplified
+from model.vocabulary import Vocabulary
+
+# Full-width letters and digits, and every kind of space. One character for one, so offsets hold.
+NARROW = {
+    **{ord(c) + 0xFEE0: c for c in map(chr, range(0x21, 0x7F)) if c.isalnum() or c in "%+-=&/."},
+    **dict.fromkeys(map(ord, "\t\xa0\u1680\u202f\u205f\u3000"), " "),
+    **dict.fromkeys(range(0x2000, 0x200B), " "),
+}
+STRAIGHT = str.maketrans("‘’“”，！？：；（）。～", "''\"\",!?:;().~")
+CORNERS = str.maketrans("「」『』", "“”‘’")
+
+
+def narrow(text: str) -> str:
+    return text.translate(NARROW)
+
+
+def for_network(text: str, language: Language, vocabulary: Vocabulary) -> str:
+    text = unicodedata.normalize("NFC", text)
+    if language is Language.CHINESE:
+        text = to_simplified(text).translate(CORNERS)
+        # A space between two Chinese words stands for a comma; any other is padding.
+        text = regex.sub(r"(?<=\p{Han}) +(?!\p{Han})|(?<!\p{Han}| ) +(?=\p{Han})", "", text)
+        text = regex.sub(rf" ?([{MASK_RANGE}]) ?", r"\1", text)
+    else:
+        text = regex.sub(r"(?<=[，！？：；。])(?=\p{Latin})", " ", text).translate(STRAIGHT)
+        shouting = text.isupper() and len(regex.findall("[A-Z]", text)) > 4
+        text = regex.sub(
+            "[A-Za-z]+", lambda m: plain_word(m[0], shouting, vocabulary), text.replace("…", "...")
+        )
+    return " ".join(text.split())
+
+
+def plain_word(word: str, shouting: bool, vocabulary: Vocabulary) -> str:
+    """Undoes SHOUTING and streeetching. The vocabulary knows which spelling is the usual one."""
+    cost = vocabulary.count_pieces
+    if word.isupper() and word != "I":
+        lower = word.lower()
+        if shouting:
+            word = lower if cost(lower) <= cost(word) or lower in ENGLISH_GRAMMAR else word
+        elif cost(lower) == 1 < cost(word) and (len(word) > 3 or lower in ("not", "all", "and")):
+            word = lower
+    if regex.search(r"([a-z])\1\1", word) and not regex.fullmatch("w+|[ivx]+", word):
+        single, double = (regex.sub(r"([a-z])\1{2,}", keep, word) for keep in (r"\1", r"\1\1"))
+        # On a tie "goood" is "good", but "sooo" is "so".
+        word = min(
+            (single, double) if single.lower() in ("so", "no") else (double, single), key=cost
+        )
+    return word

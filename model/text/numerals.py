@@ -1,0 +1,231 @@
+"""Finds the numbers in English or Chinese text, however they are written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+import regex
+
+from model.language import Language
+
+HAN_DIGITS = {
+    c: i for i, cs in enumerate("零〇 一 二两俩 三 四 五 六 七 八 九".split()) for c in cs
+}
+HAN_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SUFFIXES = {"k": 1000, "w": 10**4, "m": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
+CARDINALS = {
+    word: value
+    for value, word in zip(
+        [*range(20), *range(20, 100, 10)],
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+        "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy "
+        "eighty ninety".split(),
+        strict=True,
+    )
+}
+MONTHS = "january february march april may june july august september october november december"
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+# Words that a translation may turn into a number, or a number into.
+IMPLIED: dict[str, tuple[int, ...]] = {
+    **{word: (n,) for words in (MONTHS, ORDINALS) for n, word in enumerate(words.split(), 1)},
+    **{word[:3]: (n,) for n, word in enumerate(MONTHS.split(), 1)},
+    **{word.replace("ty", "tie") + "th": (n,) for word, n in CARDINALS.items() if n > 12},
+    **{word: (n,) for word, n in SCALES.items()},
+    **dict.fromkeys(("a", "an", "once", "single", "每", "首"), (1,)),
+    **dict.fromkeys(("twice", "both", "double", "couple", "pair", "双"), (2,)),
+    **dict.fromkeys(("noon", "midnight", "dozen"), (12,)),
+    **dict.fromkeys(("half", "半"), (30, 50)),
+    **{"decade": (10,), "century": (100,), "quarter": (4, 15), "sept": (9,)},
+}
+CURRENCIES = {
+    "$": "dollar|buck|usd|美元|美金|元|块|刀",
+    "€": "euro|eur|欧元",
+    "£": "pound|gbp|镑",
+    "¥": "yuan|yen|rmb|元|块|人民币",
+    "￥": "¥|yuan|yen|rmb|元|块|人民币",
+    "₩": "won|韩元",
+    "₹": "rupee|卢比",
+}
+
+DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]++)(?:\.[0-9]++)?"
+HAN_DIGIT, HAN_UNIT = f"[{''.join(HAN_DIGITS)}]", f"[{''.join(HAN_UNITS)}]"
+CARDINAL, SCALE = f"(?:{'|'.join(CARDINALS)})", f"(?:{'|'.join(SCALES)})"
+COUNT = f"(?:{DIGITS}|{HAN_DIGIT})"
+UNIT_WORD = r"(?:one|two|three|four|five|six|seven|eight|nine)\b"
+BELOW_HUNDRED = rf"{CARDINAL}\b(?:(?<=ty)[ -]{UNIT_WORD})?"
+NUMBER = regex.compile(
+    r"(?P<currency>\p{Sc} ?)?(?P<sign>(?<!\S)-)?(?:"
+    # 1.5万, 1万5 and 三百五十, but not the 千 of 千米 or the 百 of 百分之.
+    rf"(?P<han>{COUNT}?(?:(?!千[米克瓦卡]|百分){HAN_UNIT}零?{COUNT}?){{1,12}}"
+    rf"|{HAN_DIGIT}{{1,12}}(?:点{HAN_DIGIT}{{1,6}}(?!{HAN_UNIT}))?)"
+    rf"|(?<![a-z])(?P<month>(?-i:{MONTHS.title().replace(' ', '|')}))(?= [0-9])"
+    r"|(?P<clock>[0-9]{1,2}(?::[0-9]{2}){1,2})(?![0-9])"
+    rf"|(?P<digits>{DIGITS})"
+    rf"(?:[ -](?P<scale>{SCALE})\b|(?P<suffix>bn|mil|[kwmb]|st|nd|rd|th|'?s)(?![a-z]))?"
+    rf"|(?<![a-z])(?P<words>{BELOW_HUNDRED}"
+    rf"(?:(?:[ -]{SCALE}\b){{1,2}}(?:(?: and)? {BELOW_HUNDRED})?){{0,6}})"
+    r")(?P<percent>%)?",
+    regex.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Number:
+    start: int
+    end: int
+    readings: frozenset[Decimal]  # a translation may use any one of these values
+    certain: bool  # False where it may well be an idiom: "one", 十分, 万一
+    written: dict[Language, str]  # how to write it without the network's help
+
+
+def chinese_value(text: str) -> Decimal:
+    if not regex.search(HAN_UNIT, text):
+        return Decimal("".join(str(HAN_DIGITS.get(character, ".")) for character in text))
+    terms: list[Decimal] = []
+    pending, last_unit = None, 1
+    for token in regex.findall(rf"{DIGITS}|.", text):
+        if token in HAN_UNITS:
+            last_unit = HAN_UNITS[token]
+            smaller = [term for term in terms if term < last_unit]
+            count = sum(smaller, pending or Decimal(0)) or Decimal(1)
+            terms, pending = [t for t in terms if t >= last_unit] + [count * last_unit], None
+        elif token == "零":
+            last_unit = 1
+        else:
+            pending = Decimal(HAN_DIGITS.get(token, token.replace(",", "")))
+    if pending and pending < 10 and last_unit > 10:
+        pending *= last_unit // 10  # 一万五 is 15,000
+    return sum(terms, pending or Decimal(0))
+
+
+def english_value(text: str) -> Decimal:
+    total = current = 0
+    for word in regex.findall("[a-z]+", text.lower()):
+        if word == "hundred":
+            current *= 100
+        elif word in SCALES:
+            total, current = total + current * SCALES[word], 0
+        else:
+            current += CARDINALS.get(word, 0)
+    return Decimal(total + current)
+
+
+def in_digits(value: Decimal, language: Language) -> str:
+    if language is Language.ENGLISH:
+        return f"{value.normalize():,f}"
+    unit = next((unit for unit in "亿万" if value >= HAN_UNITS[unit]), "")
+    return f"{(value / HAN_UNITS.get(unit, 1)).normalize():f}{unit}"
+
+
+def customary_readings(value: Decimal, after: str) -> set[Decimal]:
+    """The other figures that the other language uses to say the same."""
+    if regex.match(r"(?i) ?p\.?m\b", after):
+        return {value + 12}
+    if after.startswith(("点", "时", ":")) and value > 12:
+        return {value - 12}
+    if after.startswith("折"):
+        return {100 - (value * 10 if value < 10 else value)}
+    if after.startswith("% off"):
+        return {100 - value, (100 - value) / 10}
+    if regex.match(r"'?s\b", after) and 1000 <= value < 2100:  # the 1960s: 20世纪60年代
+        return {value % 100, value // 100 + 1}
+    return set()
+
+
+def find_numbers(text: str) -> Iterator[Number]:
+    for match in NUMBER.finditer(text):
+        form = next(name for name in ("han", "month", "clock", "digits", "words") if match[name])
+        body, suffix = match[form], (match["suffix"] or "").lower()
+        written = dict.fromkeys(Language, match[0])
+        if form == "month":
+            (month,) = IMPLIED[body.lower()]
+            yield Number(
+                *match.span(),
+                frozenset({Decimal(month)}),
+                True,
+                written | {Language.CHINESE: f"{month}月"},
+            )
+            continue
+        if form == "clock":
+            start = match.start(form)
+            hour, *rest = map(Decimal, body.split(":"))
+            after = text[match.end(form) : match.end(form) + 6]
+            hours = {hour} | customary_readings(hour, ":") | customary_readings(hour, after)
+            yield Number(match.start(), match.end(), frozenset(hours), True, written)
+            for part in rest:  # 10:00 is also "10点"
+                yield Number(start, start, frozenset({part}), bool(part), {})
+            continue
+        if form == "digits":
+            value, certain = Decimal(body.replace(",", "")), True
+            value *= SCALES.get((match["scale"] or "").lower(), 1)
+        elif form == "han":
+            value = chinese_value(body)
+            beside = text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]
+            certain = body[0].isascii() or (
+                bool(regex.match(rf"[一二两三四五六七八九]{HAN_UNIT}|十{HAN_DIGIT}", body))
+                and not regex.search(f"{HAN_DIGIT}|[几点]", beside)
+            )
+        else:
+            value = english_value(body)
+            # Not "nineteen ninety-seven", "nine thirty" or "thirty-first", which are one number.
+            certain = value > 2 and not (
+                regex.match(
+                    rf"(?i)[ -]{CARDINAL}\b|-[a-z]+(?:st|nd|rd|th)\b", text, pos=match.end()
+                )
+                or regex.match(rf"(?i)(?<=\b{CARDINAL}[ -])", text, pos=match.start())
+            )
+        readings = {value * SUFFIXES.get(suffix, 1)}
+        if suffix in ("m", "b", "w"):  # or minutes, metres, bytes, watts
+            readings.add(value)
+        readings |= customary_readings(value, text[match.end(form) : match.end(form) + 6])
+        if form != "digits" or match["scale"]:
+            before, after = (
+                (match["currency"] or "") + (match["sign"] or ""),
+                match["percent"] or "",
+            )
+            written = {into: before + in_digits(value, into) + after for into in Language}
+        elif suffix in ("st", "nd", "rd", "th"):
+            written[Language.CHINESE] = f"第{body}"
+        start, end = match.span()
+        if text[end : end + 1] == "月" and value in range(1, 13):
+            end, written[Language.ENGLISH] = end + 1, MONTHS.title().split()[int(value) - 1]
+        yield Number(start, end, frozenset(readings), certain, written)
+
+
+def mentions(text: str) -> list[frozenset[Decimal]]:
+    """The readings of everything in the text that could be taken for a number."""
+    words = regex.findall(r"[a-z]+|\p{Han}", text.lower())
+    implied = [IMPLIED[word] for word in words if word in IMPLIED]
+    for tens, ordinal in regex.findall(rf"({CARDINAL})[ -]([a-z]+)", text.lower()):  # twenty-first
+        implied.append(tuple(CARDINALS[tens] + value for value in IMPLIED.get(ordinal, ())))
+    return [n.readings for n in find_numbers(text)] + [frozenset(map(Decimal, v)) for v in implied]
+
+
+def has_unmatched(text: str, available: list[frozenset[Decimal]]) -> bool:
+    """Whether a number in the text is left over once each has claimed a mention of its own."""
+    for number in find_numbers(text):
+        if number.certain:
+            match = next((readings for readings in available if readings & number.readings), None)
+            if match is None:
+                return True
+            available.remove(match)
+    return False
+
+
+def loses_number(source: str, output: str) -> bool:
+    if has_unmatched(source, mentions(output)):
+        return True
+    versions = regex.findall(r"(?<![\p{Sc}0-9,.])[0-9]+\.[0-9]+0(?![0-9])", source)
+    if any(version not in output for version in versions):  # 1.20 is not 1.2
+        return True
+    if regex.search(r"(?<!\S)-[0-9]", source) and not regex.search("-|负|零下|minus|below", output):
+        return True
+    return any(
+        symbol not in output and not regex.search(f"(?i){CURRENCIES.get(symbol, symbol)}", output)
+        for symbol in regex.findall(r"\p{Sc}", source)
+    )
+
+
+def invents_number(source: str, output: str) -> bool:
+    return has_unmatched(output, [*mentions(source), frozenset({Decimal(1)})])

@@ -1,0 +1,53 @@
+"""What a translator is asked, and what it answers."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from model.errors import FanyiError
+from model.language import Target
+from model.text.glossary import Term
+
+MAX_CHARACTERS = 50_000
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    target: Target | None = None  # None: the language that the text is not in
+    glossary: tuple[Term, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.text) > MAX_CHARACTERS:
+            raise FanyiError(
+                f"That text has {len(self.text):,} characters, and one message may have "
+                f"{MAX_CHARACTERS:,} at most."
+            )
+
+
+class Unchanged(Enum):
+    """Why a text came back as it was."""
+
+    ALREADY_TRANSLATED = "already-in-target"
+    THIRD_SCRIPT = "other-script"
+    NO_WORDS = "no-words"
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    target: Target
+    confidence: float | None = None  # 0 to 1; None if the network had no part in it
+    doubtful: bool = False
+    unchanged: Unchanged | None = None
+
+    @property
+    def notice(self) -> str | None:
+        """What the reader should be told besides the text."""
+        match self.unchanged:
+            case Unchanged.ALREADY_TRANSLATED:
+                return f"Left as it is: already in {self.target.language.name.title()}."
+            case Unchanged.THIRD_SCRIPT:
+                return "Left as it is: Fanyi reads only English and Chinese."
+            case Unchanged.NO_WORDS:
+                return "Left as it is: there are no words to translate."
+        return "Unsure of this translation. 此译文可能不准确。" if self.doubtful else None
