@@ -1,0 +1,63 @@
+"""Who is alive. Every time here is Redis's own, so hosts need not agree on the clock."""
+
+import os
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal, Self, cast
+
+from redis import Redis, RedisError
+
+Role = Literal["worker", "bot"]
+
+BEAT_SECONDS = 1
+SILENCE_SECONDS = 6  # after this long without a beat, a process counts as dead
+
+BEAT = """
+local now = tonumber(redis.call('TIME')[1])
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+redis.call('ZADD', KEYS[1], now + ARGV[2], ARGV[1])
+redis.call('EXPIRE', KEYS[1], ARGV[2])
+"""
+ALIVE = "return redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. redis.call('TIME')[1], '+inf')"
+
+
+def alive(redis: Redis, role: Role) -> list[str]:
+    """The host:pid of each living process in that role."""
+    return [
+        name.decode() for name in cast(list[bytes], redis.eval(ALIVE, 1, f"fanyi:alive:{role}"))
+    ]
+
+
+def alive_on_this_host(redis: Redis, role: Role) -> bool:
+    return any(name.startswith(f"{socket.gethostname()}:") for name in alive(redis, role))
+
+
+class Heartbeat:
+    """While entered, says each second that this process is alive, if it is `healthy`."""
+
+    def __init__(self, redis: Redis, role: Role, healthy: Callable[[], bool]) -> None:
+        self.redis, self.healthy = redis, healthy
+        self.key, self.name = f"fanyi:alive:{role}", f"{socket.gethostname()}:{os.getpid()}"
+        self.stopped = threading.Event()
+        self.thread = threading.Thread(target=self.run, name="heartbeat", daemon=True)
+
+    def __enter__(self) -> Self:
+        self.thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stopped.set()
+        self.thread.join()
+        with suppress(RedisError):
+            self.redis.zrem(self.key, self.name)
+
+    def beat(self) -> None:
+        with suppress(RedisError):
+            if self.healthy():
+                self.redis.eval(BEAT, 1, self.key, self.name, SILENCE_SECONDS)
+
+    def run(self) -> None:
+        while not self.stopped.wait(BEAT_SECONDS):
+            self.beat()

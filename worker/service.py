@@ -1,0 +1,69 @@
+"""The worker process: one model in memory, served to Celery's task threads."""
+
+import logging
+import os
+import socket
+import threading
+from typing import Any
+
+from celery import signals
+
+from model.checkpoint import CheckpointError
+from model.loading import load_decoder
+from model.translation import Request
+from model.translator import Translator
+from worker import tasks
+from worker.batcher import Batcher
+from worker.connection import TRANSLATE_TASK, connect, create_app
+from worker.presence import Heartbeat
+from worker.retention import keep_rewriting
+from worker.settings import Settings, SetupError
+
+log = logging.getLogger(__name__)
+
+TASK_THREADS = 64  # they only wait for the batcher, so this is the most requests in a batch
+STUCK_AFTER_SECONDS = 120
+
+
+def run_worker(settings: Settings, redis_url: str) -> int:
+    """Serves until SIGTERM, finishes the work in hand, and returns the exit code."""
+    try:
+        translator = Translator(load_decoder(settings.fanyi_model, settings.fanyi_threads))
+    except CheckpointError as error:
+        raise SetupError(str(error)) from error
+    # Sets up the graphs and the dictionaries, which the first user would otherwise wait for.
+    translator.translate([Request("Hello")])
+    batcher, redis, app = Batcher(translator.translate), connect(redis_url), create_app(redis_url)
+
+    def translate(request_id: str) -> None:
+        tasks.translate(request_id, redis, batcher)
+
+    app.task(translate, name=TRANSLATE_TASK, shared=False)
+    ready = threading.Event()
+    heartbeat = Heartbeat(
+        redis, "worker", lambda: ready.is_set() and batcher.seconds_on_batch() < STUCK_AFTER_SECONDS
+    )
+
+    def announce(**_: Any) -> None:
+        ready.set()
+        heartbeat.beat()
+        log.info("Ready, with the model in %s", settings.fanyi_model)
+
+    signals.worker_ready.connect(announce, weak=False)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery's hands off it
+    threading.Thread(target=keep_rewriting, args=[redis], name="retention", daemon=True).start()
+    # Celery warns root about pickle, which this app refuses.
+    os.environ.setdefault("C_FORCE_ROOT", "1")
+    worker = app.Worker(
+        hostname=f"{os.getpid()}@{socket.gethostname()}",
+        pool="threads",
+        concurrency=TASK_THREADS,
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    with heartbeat:
+        worker.start()
+    return int(worker.exitcode or 0)
