@@ -1,0 +1,1 @@
+"""The Discord side. It reaches the model only through the queue."""
