@@ -1,0 +1,98 @@
+"""`fanyi translate`: through the queue if there is one, else in this process."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
+
+from cli.local_queue import find_queue
+from model.errors import FanyiError
+from model.files import decode_text
+from model.language import Language
+from model.loading import load_decoder
+from model.text.pinyin import to_pinyin
+from model.translation import MAX_CHARACTERS, Request, Translation
+from model.translator import Translator
+from worker.client import QueueClient
+from worker.settings import Settings
+
+Translate = Callable[[list[Request]], list[Translation]]
+
+READ_BYTES = 2**16
+# Chat shares the worker, so the queue is given about a second's work at a time.
+QUEUE_CHUNK_CHARACTERS = 3000
+
+
+@contextmanager
+def open_translator(settings: Settings, model: Path | None) -> Iterator[Translate]:
+    url = None if model else find_queue(settings)
+    if not url:
+        decoder = load_decoder(model or settings.fanyi_model, settings.fanyi_threads)
+        yield Translator(decoder).translate
+        return
+    with QueueClient(url, settings.fanyi_queue_limit) as queue:
+        yield lambda requests: [
+            translation
+            for texts in in_chunks([request.text for request in requests])
+            for translation in queue.submit(
+                texts, requests[0].target, requests[0].glossary
+            ).result()
+        ]
+
+
+def in_chunks(texts: list[str]) -> Iterator[list[str]]:
+    start = size = 0
+    for index, text in enumerate(texts, 1):
+        size += len(text) + 1
+        if size >= QUEUE_CHUNK_CHARACTERS or index == len(texts):
+            yield texts[start:index]
+            start, size = index, 0
+
+
+def checked_argument(text: str) -> str:
+    """Python smuggles an argument's undecodable bytes in as surrogates."""
+    return decode_text(os.fsencode(text), "TEXT")
+
+
+def stdin_lines() -> Iterator[list[str]]:
+    """Yields the lines that have arrived so far, so a file is batched and a pipe is not held up."""
+    stdin, unfinished, count = cast(io.BufferedReader, sys.stdin.buffer), b"", 0
+    while (block := stdin.read1(READ_BYTES)) or unfinished:
+        *complete, unfinished = (unfinished + (block or b"\n")).split(b"\n")
+        if len(unfinished) > 4 * MAX_CHARACTERS:
+            complete.append(b"." * len(unfinished))  # refused below, without reading on
+        lines: list[str] = []
+        try:
+            for content in complete:
+                count += 1
+                line = decode_text(content.removesuffix(b"\r"), "The input", first_line=count)
+                if len(line) > MAX_CHARACTERS:
+                    raise FanyiError(f"Line {count} has over {MAX_CHARACTERS:,} characters.")
+                lines.append(line)
+        except FanyiError:
+            yield lines  # what came before a bad line is still translated
+            raise
+        yield lines
+
+
+def show(source: str, result: Translation, as_json: bool, pinyin: bool, line: int | None) -> None:
+    chinese = result.text if result.target.language is Language.CHINESE else source
+    if as_json:
+        record = {
+            "text": result.text,
+            "to": result.target.value,
+            "confidence": result.confidence and round(result.confidence, 3),
+            "doubtful": result.doubtful,
+            "unchanged": result.unchanged and result.unchanged.value,
+            **({"pinyin": to_pinyin(chinese)} if pinyin else {}),
+        }
+        print(json.dumps(record, ensure_ascii=False), flush=True)
+        return
+    columns = [result.text, to_pinyin(chinese)] if pinyin else [result.text]
+    print(*columns, sep="\t" if line else "\n", flush=True)
+    if result.notice and source.strip():
+        print(f"Line {line}: {result.notice}" if line else result.notice, file=sys.stderr)

@@ -1,0 +1,58 @@
+name: fanyi
+
+x-service: &service
+  restart: unless-stopped
+  logging:
+    driver: json-file
+    options: { max-size: 10m, max-file: "3" }
+
+x-fanyi: &fanyi
+  <<: *service
+  build: .
+  platform: linux/amd64 # Paddle has no wheel for Linux on Arm
+  init: true
+  stop_grace_period: 30s
+  depends_on:
+    redis: { condition: service_healthy }
+
+x-health: &health
+  interval: 30s
+  timeout: 10s
+  start_period: 60s
+
+services:
+  redis:
+    <<: *service
+    image: redis:7.4.6-alpine
+    user: redis
+    # No snapshots: they would keep text that the hourly rewrite of the append-only file clears.
+    command: [redis-server, --appendonly, "yes", --save, ""]
+    volumes: [redis:/data]
+    healthcheck:
+      test: [CMD, redis-cli, -e, ping]
+      interval: 5s
+      timeout: 3s
+
+  worker:
+    <<: *fanyi
+    command: [fanyi, worker]
+    environment:
+      REDIS_URL: redis://redis:6379/0
+      FANYI_THREADS: ${FANYI_THREADS:-}
+    healthcheck:
+      <<: *health
+      test: [CMD, fanyi, health, worker]
+
+  bot:
+    <<: *fanyi
+    command: [fanyi, bot]
+    environment:
+      REDIS_URL: redis://redis:6379/0
+      DISCORD_TOKEN: ${DISCORD_TOKEN:?put your bot's token in .env, as in .env.example}
+      FANYI_QUEUE_LIMIT: ${FANYI_QUEUE_LIMIT:-}
+    healthcheck:
+      <<: *health
+      test: [CMD, fanyi, health, bot]
+
+volumes:
+  redis:
