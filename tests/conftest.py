@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from model.checkpoint import BUNDLED
+from model.loading import load_decoder
+from model.translation import Request
+from model.translator import Translator
+from tests.discord_server import open_server
+from tests.services import Host
+from worker.client import QueueClient
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def decoder():
+    return load_decoder(BUNDLED, threads=1)
+
+
+@pytest.fixture(scope="session")
+def translate(decoder):
+    translator = Translator(decoder)
+    return lambda *request: translator.translate([Request(*request)])[0]
+
+
+@pytest.fixture
+def host(tmp_path):
+    """Nothing runs on it yet, and a test may break whatever it starts."""
+    host = Host(tmp_path)
+    yield host
+    host.close()
+
+
+@pytest.fixture(scope="session")
+def stack(tmp_path_factory):
+    """A Redis and a worker that the tests share, and leave running."""
+    host = Host(tmp_path_factory.mktemp("stack"))
+    try:
+        host.start_redis()
+        host.start_worker()
+        yield host
+    finally:
+        host.close()
+
+
+@pytest.fixture
+def queue(stack):
+    with QueueClient(stack.url, queue_limit=500) as client:
+        yield client
+
+
+@pytest.fixture
+async def server(queue):
+    async with open_server(queue) as server:
+        yield server

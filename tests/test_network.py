@@ -1,0 +1,124 @@
+"""The network and search, against transformers and against each other."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from model.checkpoint import BUNDLED, CheckpointError
+from model.corpus import read_corpus
+from model.decoder import BATCH_ROWS, BATCH_TOKENS, batches_by_length
+from model.language import Language
+from model.loading import load_decoder
+from model.search import beam, greedy, length_limit
+
+HERE = Path(__file__).parent
+ORACLE = json.loads((HERE / "fixtures" / "oracle.json").read_text())
+
+
+def decoded_ids(decoder, cases):
+    results = decoder.decode([(case["text"], Language(case["to"])) for case in cases])
+    return [best.hypothesis.ids for (best,) in results]
+
+
+@pytest.fixture
+def sources(decoder):
+    return [decoder.vocabulary.encode(case["text"], Language(case["to"])) for case in ORACLE]
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(BUNDLED, tmp_path / "model")
+
+
+def test_a_mixed_batch_gives_what_transformers_gave(decoder):
+    assert decoded_ids(decoder, ORACLE) == [case["ids"] for case in ORACLE]
+
+
+def test_each_sentence_alone_gives_the_same(decoder):
+    assert [decoded_ids(decoder, [case])[0] for case in ORACLE] == [c["ids"] for c in ORACLE]
+
+
+@pytest.mark.skipif("ORACLE_PAIRS" not in os.environ, reason="set ORACLE_PAIRS to a TSV of pairs")
+def test_a_whole_file_against_transformers(decoder):
+    pairs = read_corpus(Path(os.environ["ORACLE_PAIRS"])).pairs
+    cases = [{"to": "zh", "text": pair.english} for pair in pairs]
+    command = [sys.executable, HERE / "oracle.py", BUNDLED]
+    expected = json.loads(subprocess.check_output(command, input=json.dumps(cases).encode()))
+    batched = decoded_ids(decoder, cases)
+    as_oracle = sum(ids == case["ids"] for ids, case in zip(batched, expected, strict=True))
+    as_alone = sum(
+        [ids] == decoded_ids(decoder, [c]) for ids, c in zip(batched, cases, strict=True)
+    )
+    print(f"Of {len(cases)}: {as_oracle} as transformers, {as_alone} as when alone")
+    assert as_oracle >= 0.99 * len(cases)
+    assert as_alone >= 0.995 * len(cases)
+
+
+def test_a_beam_of_one_is_greedy(decoder, sources):
+    pairs = zip(beam(decoder.network, sources, 1), greedy(decoder.network, sources), strict=True)
+    for (by_beam,), by_greedy in pairs:
+        assert by_beam.ids == by_greedy.ids
+        assert by_beam.score == pytest.approx(by_greedy.score, abs=1e-3)
+
+
+def test_a_beam_gives_distinct_hypotheses_that_ignore_their_batchmates(decoder, sources):
+    for source, found in zip(sources, beam(decoder.network, sources, 4), strict=True):
+        assert len({tuple(hypothesis.ids) for hypothesis in found}) == 4
+        assert [h.score for h in found] == sorted((h.score for h in found), reverse=True)
+        assert found[0].ids == beam(decoder.network, [source], 4)[0][0].ids
+
+
+def test_finished_rows_leave_the_batch(decoder, sources, monkeypatch):
+    state_type, rows = type(decoder.network.encode(sources)), []
+    step = state_type.step
+    monkeypatch.setattr(state_type, "step", lambda s, ids: rows.append(len(ids)) or step(s, ids))
+    results = greedy(decoder.network, sources)
+    assert sum(rows) == sum(result.steps for result in results)
+
+
+def test_a_network_that_never_ends_is_cut_off_by_its_input_length(copy, sources):
+    weights = load_file(copy / "model.safetensors")
+    weights["final_logits_bias"][0, 0] = -1e4
+    save_file(weights, copy / "model.safetensors")
+    network = load_decoder(copy, 1).network
+    for source, result in zip(sources, greedy(network, sources), strict=True):
+        assert (len(result.ids), result.finished) == (length_limit(network, source), False)
+
+
+def test_a_sentence_too_long_for_the_network_is_not_truncated(decoder):
+    assert decoder.decode([("word " * 600, Language.CHINESE)]) == [[]]
+
+
+@pytest.mark.parametrize("rows_each", [1, 4])
+def test_batches_keep_their_budgets_and_lose_nothing(rows_each):
+    lengths = dict(enumerate(np.random.default_rng(0).integers(1, 100, 2000).tolist()))
+    batches = list(batches_by_length(lengths, rows_each))
+    assert sorted(index for batch in batches for index in batch) == list(lengths)
+    for batch in batches:
+        assert len(batch) * rows_each <= BATCH_ROWS
+        assert len(batch) * rows_each * max(lengths[index] for index in batch) <= BATCH_TOKENS
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "reason"),
+    [
+        ("model.safetensors", lambda content: content[:5000], "model.safetensors"),
+        ("config.json", lambda content: content[:50], "config.json"),
+        ("config.json", lambda content: content.replace(b"marian", b"bart"), "model_type"),
+        ("config.json", lambda c: c.replace(b'der_layers": ', b'der_layers": 1'), "weights lack"),
+        ("config.json", lambda c: c.replace(b'ffn_dim": ', b'ffn_dim": 1'), "another size"),
+        ("vocab.json", lambda content: b"[]", "vocabulary"),
+        ("source.spm", lambda content: b"junk", "vocabulary"),
+    ],
+)
+def test_a_damaged_checkpoint_is_refused_with_the_reason(copy, name, damage, reason):
+    (copy / name).write_bytes(damage((copy / name).read_bytes()))
+    with pytest.raises(CheckpointError, match=reason):
+        load_decoder(copy, 1)
