@@ -1,11 +1,12 @@
 """The commands and their options. Each imports its own parts, so that `--help` is quick."""
 
 import dataclasses
+import io
 import json
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -149,6 +150,7 @@ def health(service: Service) -> None:
 
 
 def main() -> None:
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")  # whatever the locale
     try:
         app(prog_name="fanyi")
     except FanyiError as error:

@@ -5,23 +5,39 @@ from pathlib import Path
 from model.errors import FanyiError
 
 
-def decode_text(content: bytes, name: str, first_line: int = 1) -> str:
+def decode_text(
+    content: bytes,
+    name: str,
+    first_line: int = 1,
+    encoding: str = "UTF-8",
+    advice: str = "save it as UTF-8",
+) -> str:
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + first_line
-        raise FanyiError(f"{name}, line {line}: this is not UTF-8; save it as UTF-8.") from None
+        raise FanyiError(f"{name}, line {line}: this is not {encoding}; {advice}.") from None
+    except (LookupError, ValueError):
+        raise FanyiError(f"“{encoding}” is not an encoding that Fanyi knows.") from None
 
 
-def read_text(path: Path, max_mebibytes: int) -> str:
+def read_bytes(path: Path, max_mebibytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(max_mebibytes * 2**20 + 1)
     except OSError as error:
         raise FanyiError(f"{path} can't be read: {error.strerror}.") from None
-    if len(content) > max_mebibytes * 2**20:
-        raise FanyiError(f"{path} is larger than the limit of {max_mebibytes} MiB.")
-    return decode_text(content, str(path))
+    check_size(str(path), len(content), max_mebibytes)
+    return content
+
+
+def check_size(name: str, size: int, max_mebibytes: int) -> None:
+    if size > max_mebibytes * 2**20:
+        raise FanyiError(f"{name} is larger than the limit of {max_mebibytes} MiB.")
+
+
+def read_text(path: Path, max_mebibytes: int) -> str:
+    return decode_text(read_bytes(path, max_mebibytes), str(path))
 
 
 def column_label(cell: str) -> str | None:

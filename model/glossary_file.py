@@ -38,6 +38,8 @@ def parse_glossary(text: str, name: str) -> tuple[Term, ...]:
             )
         if len(terms) > MAX_TERMS:
             raise FanyiError(f"{name} has more than the limit of {MAX_TERMS:,} terms.")
+    if not terms:
+        raise FanyiError(f"{name} has no terms in it.")
     return tuple(term for _, term in terms.values())
 
 

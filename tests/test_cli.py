@@ -16,6 +16,11 @@ def test_translate_needs_no_server_and_ignores_look_alike_modules(host):
     assert (done.returncode, done.stdout, done.stderr) == (0, "我爱你。\n", "")
 
 
+def test_output_is_utf_8_in_any_locale(stack):
+    done = stack.run("translate", "I love you.", REDIS_URL=stack.url, PYTHONIOENCODING="ascii")
+    assert done.stdout == "我爱你。\n"
+
+
 def test_stdin_gives_one_line_for_each_line(stack):
     lines = "\ufeffI love you.\r\n\n我爱你。\nПривет\u2028мир\nI love you."
     done = stack.run("translate", stdin=lines.encode(), REDIS_URL=stack.url)

@@ -74,10 +74,11 @@ def test_a_file_as_people_save_it(tmp_path, content):
         ("sword,剑\n,狼".encode(), "line 2: there is a translation but no term"),
         ("Word,Meaning\nsword,剑".encode(), "line 1: .* could be a header"),
         ("sword 剑\nwolf 狼".encode(), "line 1: .*comma"),
+        (b"source,target\n", "no terms"),
         (b"a" * 101, "100 characters"),
         (b"a\n" * 2**22, "5 MiB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
     (tmp_path / "terms.csv").write_bytes(content)
@@ -86,7 +87,9 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
 
 
 @given(
-    st.dictionaries(st.text('ab,;"|', min_size=1), st.text('剑,;"，', min_size=1), max_size=6),
+    st.dictionaries(
+        st.text('ab,;"|', min_size=1), st.text('剑,;"，', min_size=1), min_size=1, max_size=6
+    ),
     st.sampled_from(",;\t"),
 )
 def test_whatever_a_spreadsheet_writes_reads_back(terms, separator):
