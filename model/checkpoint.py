@@ -1,5 +1,6 @@
 """Reads a checkpoint folder in Hugging Face's Marian layout."""
 
+import hashlib
 from pathlib import Path
 from typing import Literal
 
@@ -50,6 +51,15 @@ def read_config(folder: Path) -> MarianConfig:
         first = error.errors()[0]
         where = " ".join(map(str, ["config.json", *first["loc"]]))
         raise CheckpointError(folder, f"{where}: {first['msg']}") from error
+
+
+def fingerprint(folder: Path) -> str:
+    """The same for two copies of a model, wherever they are, and for no two models."""
+    digest = hashlib.sha256()
+    for name in FILES:
+        with (folder / name).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
 
 
 def read_weights(folder: Path) -> dict[str, Floats]:

@@ -1,7 +1,8 @@
 """Sentences in, candidate translations out, in batches of similar length."""
 
+from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from model.language import Language
 from model.network import Network
@@ -35,19 +36,24 @@ def batches_by_length(lengths: dict[int, int], rows_each: int) -> Iterator[list[
 class Decoder:
     network: Network
     vocabulary: Vocabulary
+    memory_size: int = 0  # how many recent sentences are remembered, and not decoded again
+    memory: OrderedDict[tuple[str, Language, int], list[Candidate]] = field(
+        default_factory=OrderedDict, repr=False
+    )
 
     def decode(
         self, sentences: Sequence[tuple[str, Language]], beam_width: int = 1
     ) -> list[list[Candidate]]:
         """Best first. A sentence too long for the network gets no candidate, never a cut one."""
-        distinct = list(dict.fromkeys(sentences))
-        sources = [self.vocabulary.encode(text, into) for text, into in distinct]
+        keys = dict.fromkeys((text, into, beam_width) for text, into in sentences)
+        found = {key: self.memory.pop(key) for key in keys if key in self.memory}
+        distinct = [key for key in keys if key not in found]
+        sources = [self.vocabulary.encode(text, into) for text, into, _ in distinct]
         lengths = {
             index: len(source)
             for index, source in enumerate(sources)
             if len(source) <= self.network.max_length
         }
-        found: dict[tuple[str, Language], list[Candidate]] = {}
         for batch in batches_by_length(lengths, beam_width):
             rows = [sources[index] for index in batch]
             if beam_width == 1:
@@ -59,4 +65,7 @@ class Decoder:
                     Candidate(self.vocabulary.decode(hypothesis.ids), hypothesis)
                     for hypothesis in hypotheses
                 ]
-        return [found.get(sentence, []) for sentence in sentences]
+        self.memory.update(found)
+        while len(self.memory) > self.memory_size:
+            self.memory.popitem(last=False)
+        return [found.get((text, into, beam_width), []) for text, into in sentences]

@@ -8,9 +8,9 @@ from model.runtime import start_paddle
 from model.vocabulary import Vocabulary
 
 
-def load_decoder(folder: Path, threads: int) -> Decoder:
+def load_decoder(folder: Path, threads: int, memory_size: int = 0) -> Decoder:
     config, vocabulary = read_config(folder), Vocabulary(folder)
     start_paddle(threads)
     from model.engine import MarianEngine
 
-    return Decoder(MarianEngine(folder, config, threads), vocabulary)
+    return Decoder(MarianEngine(folder, config, threads), vocabulary, memory_size)

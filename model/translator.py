@@ -37,7 +37,10 @@ class Translator:
         self.decoder = decoder
 
     def translate(self, requests: Sequence[Request]) -> list[Translation]:
-        drafts = [self.draft(request) for request in requests]
+        # Looking a glossary up hashes all its terms, so it is done once for those that share it.
+        shared = {id(request.glossary): request.glossary for request in requests}
+        glossaries = {key: compile_glossary(terms) for key, terms in shared.items()}
+        drafts = [self.draft(request, glossaries[id(request.glossary)]) for request in requests]
         while segments := [segment for draft in drafts for segment in draft.waiting]:
             for draft in drafts:
                 draft.waiting = []
@@ -46,8 +49,8 @@ class Translator:
                 settle(segment, attempts.get(segment))
         return [finish(draft) for draft in drafts]
 
-    def draft(self, request: Request) -> Draft:
-        draft = Draft(request.text, request.target, compile_glossary(request.glossary))
+    def draft(self, request: Request, glossary: Glossary) -> Draft:
+        draft = Draft(request.text, request.target, glossary)
         if draft.waiting and not self.decoder.vocabulary.writes(draft.into):
             raise FanyiError(f"This model can't translate into {draft.into.name.title()}.")
         return draft

@@ -8,10 +8,10 @@ from model.translator import Translator
 draft = Translator.draft
 
 
-def failing_draft(self, request):
+def failing_draft(self, request, glossary):
     if "explode" in request.text:
         raise ValueError(request.text)
-    return draft(self, request)
+    return draft(self, request, glossary)
 
 
 Translator.draft = failing_draft

@@ -24,7 +24,7 @@ PROTECTED = [
     *"%s %1$d %(name)s %.2f {name} {0} {} {{user}} ${id} <br/> <x0> </s> >>eng<<".split(),
     *"snake_case camelCase player123 xX_Dark_Xx _Steve v1.20.4 10.0.0.1:25565 C++ print()".split(),
     *["</config set prefix:1>", r"C:\Program Files (x86)\Steam\steam.exe", "`a  *b*`", "``a`b``"],
-    *["Привет", "한국어", "\U00040000", "\ue000", "\ud83d"],
+    *["&amp;", "&#x1F600;", "Привет", "한국어", "\U00040000", "\ue000", "\ud83d"],
 ]
 
 
@@ -88,6 +88,7 @@ def test_more_emphasis_than_placeholders(translate):
         "| {0} | {0} |\n|---|---|",
         "{0}```py\nI love you.\n```{0}",
         "\\*{0}\\*",
+        "§a{0}§r",
     ],
 )
 def test_markdown_keeps_its_shape_both_ways(translate, template):

@@ -13,7 +13,7 @@ from safetensors.numpy import load_file, save_file
 
 from model.checkpoint import BUNDLED, CheckpointError
 from model.corpus import read_corpus
-from model.decoder import BATCH_ROWS, BATCH_TOKENS, batches_by_length
+from model.decoder import BATCH_ROWS, BATCH_TOKENS, Decoder, batches_by_length
 from model.language import Language
 from model.loading import load_decoder
 from model.search import beam, greedy, length_limit
@@ -90,6 +90,17 @@ def test_a_network_that_never_ends_is_cut_off_by_its_input_length(copy, sources)
     network = load_decoder(copy, 1).network
     for source, result in zip(sources, greedy(network, sources), strict=True):
         assert (len(result.ids), result.finished) == (length_limit(network, source), False)
+
+
+def test_a_remembered_sentence_is_not_decoded_again(decoder, monkeypatch):
+    rows, encode = [], decoder.network.encode
+    monkeypatch.setattr(decoder.network, "encode", lambda s: rows.append(len(s)) or encode(s))
+    remembering = Decoder(decoder.network, decoder.vocabulary, memory_size=2)
+    cats, dogs, tea = ((text, Language.CHINESE) for text in ("cats", "dogs", "tea"))
+    first = remembering.decode([cats, dogs, cats])
+    assert remembering.decode([cats, tea])[0] == first[0]
+    remembering.decode([cats, tea, dogs])
+    assert rows == [2, 1, 1]
 
 
 def test_a_sentence_too_long_for_the_network_is_not_truncated(decoder):

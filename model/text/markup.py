@@ -14,7 +14,7 @@ TOKEN = regex.compile(
     rf"|{spans.CODE_BLOCK})"
     rf"|(?P<atom>{spans.INLINE_CODE}|{spans.DISCORD}|{spans.URL}|{spans.EMAIL}|{spans.PATH}"
     rf"|{spans.FIELD}|{spans.SHORTCODE}|{spans.EMOTICON}|{spans.EMOJI}|{spans.HANDLE}"
-    rf"|[{MASK_RANGE}\ud800-\udfff]++)"
+    rf"|{spans.ENTITY}|[{MASK_RANGE}\ud800-\udfff]++)"
     rf"|(?P<wall>{spans.ESCAPE})"
     rf"|(?P<name>{spans.NAME.pattern})"
     rf"|(?P<html>{spans.TAG})"
