@@ -1,0 +1,34 @@
+"""What a format is given, besides the file's text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from model.errors import FanyiError
+from model.language import Target
+
+
+class Options(BaseModel, frozen=True):
+    to: Target | None = None  # None: the language that the file is not in
+    column: str | None = None
+    bilingual: bool = False
+    encoding: str = "UTF-8"
+    max_nesting: int = 64
+
+
+@dataclass(frozen=True)
+class Context:
+    name: str
+    options: Options
+    target: Target
+    # Takes a passage and its line. A file is rewritten twice: first this only collects the
+    # passages and returns each as it is; later it returns their translations.
+    translate: Callable[[str, int], str]
+
+    def refusal(self, line: int, reason: str) -> FanyiError:
+        return FanyiError(f"{self.name}, line {line}: {reason}.")
+
+    def check_nesting(self, depth: int, line: int) -> None:
+        if depth > self.options.max_nesting:
+            raise self.refusal(line, f"nesting passes the limit of {self.options.max_nesting}")

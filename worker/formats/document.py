@@ -1,0 +1,125 @@
+"""A file in any format that we know: its passages, and itself with those translated."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import regex
+
+from model.errors import FanyiError
+from model.files import decode_text
+from model.language import Language, Target
+from model.text.markup import mask_markup
+from model.text.masks import Masks
+from model.text.script import language_of
+from model.translation import MAX_CHARACTERS
+from worker.formats import gettext, locale_json, markdown, plain, spreadsheet, subtitles
+from worker.formats.context import Context, Options
+
+FORMATS = {
+    ".txt": plain,
+    ".md": markdown,
+    ".markdown": markdown,
+    ".srt": subtitles,
+    ".vtt": subtitles,
+    ".csv": spreadsheet,
+    ".tsv": spreadsheet,
+    ".json": locale_json,
+    ".po": gettext,
+    ".pot": gettext,
+}
+NAME_BYTES = 200
+DIRECTION_SAMPLE = 500
+BYTE_ORDER_MARK = "\ufeff"
+ANY_LETTER = regex.compile(r"\p{L}")
+# Lines are counted before parsing. A cue takes five; Markdown, slow to parse, is allowed one.
+LINES_PER_SEGMENT = 5
+
+
+class Passage(NamedTuple):
+    text: str
+    line: int
+
+
+def safe_name(name: str) -> str:
+    """A bare file name, with nothing that a terminal or a file system would act on."""
+    path = PurePosixPath(regex.sub(r'[\p{C}\p{Zl}\p{Zp}<>:"|?*`]', "_", name).replace("\\", "/"))
+    suffix = path.suffix[:20]
+    return path.stem.encode()[:NAME_BYTES].decode(errors="ignore") + suffix
+
+
+def output_name(name: str, target: Target) -> str:
+    path = PurePosixPath(name)
+    return f"{path.stem}.{target}{'.po' if path.suffix.lower() == '.pot' else path.suffix}"
+
+
+class Document:
+    def __init__(self, name: str, content: bytes, options: Options) -> None:
+        self.name, self.options = name, options
+        suffix = PurePosixPath(name).suffix.lower()
+        if suffix not in FORMATS:
+            raise FanyiError(f"{name} is not a kind of file that Fanyi reads: {' '.join(FORMATS)}.")
+        self.format = FORMATS[suffix]
+        if options.column and self.format is not spreadsheet:
+            raise FanyiError("The column option is only for .csv and .tsv files.")
+        if options.bilingual and self.format is not subtitles:
+            raise FanyiError("The bilingual option is only for .srt and .vtt files.")
+        advice = "save it as UTF-8, or name its encoding (such as GB18030) in the encoding option"
+        self.text = decode_text(content, name, encoding=options.encoding, advice=advice)
+        if "\0" in self.text:
+            raise FanyiError(f"{name} is not {options.encoding} text; {advice}.")
+        self.has_mark = content.startswith(BYTE_ORDER_MARK.encode())
+
+    def survey(self, max_segments: int) -> tuple[Target, list[Passage]]:
+        """One direction holds for the whole file, so that a stray line is not turned around."""
+        max_lines = max_segments * (1 if self.format is markdown else LINES_PER_SEGMENT)
+        if max(self.text.count("\n"), self.text.count("\r")) > max_lines:
+            raise FanyiError(f"{self.name} has more than the limit of {max_lines:,} lines.")
+        stated = self.options.to or (
+            gettext.stated_target(self.text) if self.format is gettext else None
+        )
+        target = stated or Target.SIMPLIFIED
+        passages = self.passages(target, max_segments)
+        if not stated and main_language(passages) is Language.CHINESE:
+            target = Target.ENGLISH
+            passages = self.passages(target, max_segments)
+        if not passages:
+            raise FanyiError(f"{self.name} has no text to translate.")
+        return target, passages
+
+    def passages(self, target: Target, limit: float = float("inf")) -> list[Passage]:
+        found: list[Passage] = []
+
+        def collect(passage: Passage) -> str:
+            if len(passage.text) > MAX_CHARACTERS:
+                raise FanyiError(
+                    f"{self.name}, line {passage.line}: this passage has more than the limit of "
+                    f"{MAX_CHARACTERS:,} characters."
+                )
+            if len(found) >= limit:
+                raise FanyiError(f"{self.name} has more than the limit of {limit:,} segments.")
+            found.append(passage)
+            return passage.text
+
+        self.rewrite(target, collect)
+        return found
+
+    def rewrite(self, target: Target, replace: Callable[[Passage], str]) -> bytes:
+        def translate(text: str, line: int) -> str:
+            if not ANY_LETTER.search(text):
+                return text
+            before, words, after = text.partition(text.strip())
+            return before + replace(Passage(words, line)) + after
+
+        text: str = self.format.rewrite(
+            self.text, Context(self.name, self.options, target, translate)
+        )
+        if self.has_mark and not text.startswith(BYTE_ORDER_MARK):
+            text = BYTE_ORDER_MARK + text
+        # Only a JSON escape can hold half a surrogate pair, and this writes it as that escape.
+        return text.encode(errors="backslashreplace")
+
+
+def main_language(passages: list[Passage]) -> Language | None:
+    sample = passages[:: len(passages) // DIRECTION_SAMPLE + 1]
+    return language_of(" ".join(mask_markup(text[:500], Masks()) for text, _ in sample))
