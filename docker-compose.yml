@@ -50,6 +50,12 @@ services:
       REDIS_URL: redis://redis:6379/0
       DISCORD_TOKEN: ${DISCORD_TOKEN:?put your bot's token in .env, as in .env.example}
       FANYI_QUEUE_LIMIT: ${FANYI_QUEUE_LIMIT:-}
+      FANYI_FILE_MIB: ${FANYI_FILE_MIB:-}
+      FANYI_FILE_SEGMENTS: ${FANYI_FILE_SEGMENTS:-}
+      FANYI_FILE_NESTING: ${FANYI_FILE_NESTING:-}
+      FANYI_JOBS_PER_USER: ${FANYI_JOBS_PER_USER:-}
+      FANYI_JOB_STORAGE_MIB: ${FANYI_JOB_STORAGE_MIB:-}
+      FANYI_JOB_DAYS: ${FANYI_JOB_DAYS:-}
     healthcheck:
       <<: *health
       test: [CMD, fanyi, health, bot]

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import discord
 
+from bot.rendering import plain
 from model.errors import FanyiError
 
 log = logging.getLogger(__name__)
@@ -13,7 +14,7 @@ log = logging.getLogger(__name__)
 async def report(interaction: discord.Interaction, error: Exception) -> None:
     cause = getattr(error, "original", error)
     if isinstance(cause, FanyiError):
-        sentence = str(cause)
+        sentence = plain(str(cause))
     else:
         sentence = "Something went wrong; please try again."
         log.error("Interaction %s failed", interaction.id, exc_info=cause)

@@ -1,6 +1,7 @@
 """Fits a translation into one Discord message, whole."""
 
 import io
+import re
 from typing import Any
 
 import discord
@@ -16,9 +17,15 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def as_file(text: str, name: str) -> discord.File:
+def plain(sentence: str) -> str:
+    """Keeps a file's or a column's name in one of our sentences from being read as Markdown."""
+    return re.sub(r"[\\*_~|`<>\[\]@]|^[#-]|:(?=//)", r"\\\g<0>", sentence)
+
+
+def as_file(content: bytes, name: str) -> discord.File:
     # Discord previews a text file with no Markdown, which would uncover the spoilers in it.
-    return discord.File(io.BytesIO(text.encode()), name, spoiler="||" in text)
+    covered = b"||" in content and not re.search(r"\.zip(\.[0-9]+)?$", name)
+    return discord.File(io.BytesIO(content), name, spoiler=covered)
 
 
 def render(translation: Translation) -> dict[str, Any]:
@@ -30,4 +37,4 @@ def render(translation: Translation) -> dict[str, Any]:
         return {"content": content}
     if length(text) <= EMBED_LIMIT:
         return {"content": notice, "embed": discord.Embed(description=text)}
-    return {"content": notice, "file": as_file(text, "translation.txt")}
+    return {"content": notice, "file": as_file(text.encode(), "translation.txt")}

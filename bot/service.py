@@ -13,6 +13,7 @@ from bot.client import FanyiBot
 from bot.token import NO_TOKEN, WRONG_TOKEN, invite_link
 from model.errors import FanyiError
 from worker.client import QueueClient
+from worker.jobs.client import JobClient
 from worker.presence import Heartbeat
 from worker.settings import Settings, SetupError
 
@@ -51,7 +52,7 @@ def run_bot(settings: Settings, redis_url: str) -> None:
     token = require_token(settings)
     log.info("To add the bot to a server, open %s", invite_link(token))
     with QueueClient(redis_url, settings.fanyi_queue_limit) as queue, plain_login_errors():
-        bot = FanyiBot(queue)
+        bot = FanyiBot(queue, JobClient(redis_url, settings))
         with Heartbeat(queue.redis, "bot", lambda: bot.is_ready() and not bot.is_closed()):
             asyncio.run(serve(bot, token))
 
@@ -65,5 +66,5 @@ async def serve(bot: FanyiBot, token: str) -> None:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
-        if bot.answering:  # or those people would be left looking at "thinking…"
+        if bot.answering:
             await asyncio.wait(bot.answering, timeout=GOODBYE_SECONDS)

@@ -8,16 +8,12 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.errors import report
+from bot.options import TARGET_CHOICES
 from bot.rendering import as_file, render
+from bot.shutdown import hold_shutdown
 from model.errors import FanyiError
 from model.language import Target
 from worker.client import QueueClient
-
-TARGET_NAMES = {
-    Target.SIMPLIFIED: "简体中文 (Simplified Chinese)",
-    Target.TRADITIONAL: "繁體中文 (Traditional Chinese)",
-    Target.ENGLISH: "English",
-}
 
 
 class Translate(commands.Cog):
@@ -30,9 +26,7 @@ class Translate(commands.Cog):
         to="The language you want. By default, the one that the text is not in",
         private="Show the translation only to you",
     )
-    @app_commands.choices(
-        to=[app_commands.Choice(name=name, value=to.value) for to, name in TARGET_NAMES.items()]
-    )
+    @app_commands.choices(to=TARGET_CHOICES)
     async def translate(
         self,
         interaction: discord.Interaction,
@@ -51,9 +45,7 @@ class Translate(commands.Cog):
     ) -> None:
         if not text.strip():
             raise FanyiError("There is no text to translate.")
-        if task := asyncio.current_task():  # so that a shutdown can wait for it
-            self.answering.add(task)
-            task.add_done_callback(self.answering.discard)
+        hold_shutdown(self.answering)
         await interaction.response.defer(ephemeral=private, thinking=True)
         (translation,) = await asyncio.wrap_future(self.queue.submit([text], target))
         await interaction.followup.send(**render(translation), ephemeral=private)
@@ -77,5 +69,5 @@ class ParagraphModal(discord.ui.Modal):
     async def on_error(self, interaction: discord.Interaction, error: Exception) -> None:  # type: ignore[override]
         await report(interaction, error)
         if self.text.value.strip():  # the box has closed, and took the only copy with it
-            copy = as_file(self.text.value, "your-text.txt")
+            copy = as_file(self.text.value.encode(), "your-text.txt")
             await interaction.followup.send(file=copy, ephemeral=True)

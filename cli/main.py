@@ -10,9 +10,11 @@ from typing import Annotated, cast
 
 import typer
 
+from cli.job_commands import bulk, jobs_app
+from cli.options import GlossaryOption, JsonOption, ModelOption, TargetOption
 from model.corpus import Split
 from model.errors import FanyiError
-from model.language import Language, Target
+from model.language import Language
 from worker.logs import start_logging
 from worker.settings import load_settings
 
@@ -23,11 +25,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-ModelOption = Annotated[
-    Path | None, typer.Option(help="A Marian checkpoint folder, run in this process.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
 
 class Service(StrEnum):
     WORKER = "worker"
@@ -37,10 +34,8 @@ class Service(StrEnum):
 @app.command()
 def translate(
     text: Annotated[str | None, typer.Argument(help="Without it, each line of stdin.")] = None,
-    to: Annotated[
-        Target | None, typer.Option(case_sensitive=False, help="By default, the other language.")
-    ] = None,
-    glossary: Annotated[Path | None, typer.Option(help="A CSV of terms: source,target.")] = None,
+    to: TargetOption = None,
+    glossary: GlossaryOption = None,
     model: ModelOption = None,
     pinyin: Annotated[bool, typer.Option("--pinyin", help="Add the Chinese in pinyin.")] = False,
     as_json: JsonOption = False,
@@ -62,6 +57,10 @@ def translate(
             for line, result in zip(lines, results, strict=True):
                 number += 1
                 show(line, result, as_json, pinyin, number)
+
+
+app.command()(bulk)
+app.add_typer(jobs_app, name="jobs")
 
 
 @app.command()
@@ -150,7 +149,7 @@ def health(service: Service) -> None:
 
 
 def main() -> None:
-    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")  # whatever the locale
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         app(prog_name="fanyi")
     except FanyiError as error:

@@ -25,9 +25,13 @@ def decoder():
 
 
 @pytest.fixture(scope="session")
-def translate(decoder):
-    translator = Translator(decoder)
-    return lambda *request: translator.translate([Request(*request)])[0]
+def translate_all(decoder):
+    return Translator(decoder).translate
+
+
+@pytest.fixture(scope="session")
+def translate(translate_all):
+    return lambda *request: translate_all([Request(*request)])[0]
 
 
 @pytest.fixture
@@ -36,6 +40,13 @@ def host(tmp_path):
     host = Host(tmp_path)
     yield host
     host.close()
+
+
+@pytest.fixture
+def idle_host(host):
+    """A Redis, and no worker."""
+    host.start_redis()
+    return host
 
 
 @pytest.fixture(scope="session")
@@ -57,6 +68,6 @@ def queue(stack):
 
 
 @pytest.fixture
-async def server(queue):
-    async with open_server(queue) as server:
+async def server(queue, stack):
+    async with open_server(queue, stack.jobs()) as server:
         yield server

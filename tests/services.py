@@ -2,6 +2,7 @@
 
 import base64
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -12,7 +13,9 @@ from pathlib import Path
 from redis import RedisError
 
 from worker.connection import connect
+from worker.jobs.client import JobClient
 from worker.presence import alive
+from worker.settings import Settings
 
 FANYI = str(Path(sys.executable).with_name("fanyi"))
 BOT_ID = 123456789012345678
@@ -27,6 +30,13 @@ def wait_for(condition, seconds=90):
                 return result
         time.sleep(0.05)
     raise TimeoutError(f"still false after {seconds} s")
+
+
+def kill(process):
+    """With its children, as when a container dies."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 def free_port():
@@ -53,7 +63,12 @@ class Host:
     def start(self, *command, **environment):
         with (self.folder / "log").open("ab") as log:
             process = subprocess.Popen(
-                command, cwd=self.folder, env=self.environment | environment, stdout=log, stderr=log
+                command,
+                cwd=self.folder,
+                env=self.environment | environment,
+                stdout=log,
+                stderr=log,
+                process_group=0,
             )
         self.processes.append(process)
         return process
@@ -82,11 +97,13 @@ class Host:
         assert process.poll() is None, self.log
         return process
 
+    def jobs(self, **limits):
+        return JobClient(self.url, Settings(_env_file=None, **limits))
+
     @property
     def log(self):
         return (self.folder / "log").read_text()
 
     def close(self):
         for process in self.processes:
-            process.kill()
-            process.wait()
+            kill(process)

@@ -78,7 +78,7 @@ async def test_blank_text_is_refused_privately(server):
 
 async def test_an_outage_is_one_sentence_and_a_modals_text_is_given_back(host):
     with QueueClient(host.url, 500) as queue:
-        async with open_server(queue) as server:
+        async with open_server(queue, host.jobs()) as server:
             assert [r.content for r in replies(await server.translate(text="Hi"))] == [REDIS_DOWN]
             host.start_redis()
             result = await server.member.submit_modal(await server.translate(), {"text": "a\nb"})

@@ -13,10 +13,10 @@ CHAT_QUEUE = "fanyi:chat"
 TRANSLATE_TASK = "fanyi.translate"
 
 
-def connect(url: str) -> Redis:
+def connect(url: str, timeout: float = TIMEOUT_SECONDS) -> Redis:
     return Redis.from_url(
         url,
-        socket_timeout=TIMEOUT_SECONDS,
+        socket_timeout=timeout,
         socket_connect_timeout=TIMEOUT_SECONDS,
         retry=Retry(NoBackoff(), 0),
         max_connections=1000,

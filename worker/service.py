@@ -15,6 +15,7 @@ from model.translator import Translator
 from worker import tasks
 from worker.batcher import Batcher
 from worker.connection import TRANSLATE_TASK, connect, create_app
+from worker.jobs.launcher import Launcher
 from worker.presence import Heartbeat
 from worker.retention import keep_rewriting
 from worker.settings import Settings, SetupError
@@ -64,6 +65,6 @@ def run_worker(settings: Settings, redis_url: str) -> int:
         without_mingle=True,
         without_heartbeat=True,
     )
-    with heartbeat:
+    with heartbeat, Launcher(redis_url):
         worker.start()
     return int(worker.exitcode or 0)

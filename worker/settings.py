@@ -28,6 +28,12 @@ class Settings(BaseSettings):
     fanyi_model: Path = BUNDLED
     fanyi_threads: PositiveInt = 1
     fanyi_queue_limit: PositiveInt = 500
+    fanyi_file_mib: int = Field(default=10, ge=1, le=100)
+    fanyi_file_segments: PositiveInt = 200_000
+    fanyi_file_nesting: int = Field(default=64, ge=1, le=200)  # the parsers recurse
+    fanyi_jobs_per_user: PositiveInt = 5
+    fanyi_job_storage_mib: PositiveInt = 512
+    fanyi_job_days: float = Field(default=7, gt=0, le=3650)
 
     @field_validator("redis_url")
     @classmethod

@@ -1,0 +1,11 @@
+"""The options that several commands share."""
+
+from discord import app_commands
+
+from model.language import Target
+
+TARGET_CHOICES = [
+    app_commands.Choice(name="简体中文 (Simplified Chinese)", value=Target.SIMPLIFIED.value),
+    app_commands.Choice(name="繁體中文 (Traditional Chinese)", value=Target.TRADITIONAL.value),
+    app_commands.Choice(name="English", value=Target.ENGLISH.value),
+]

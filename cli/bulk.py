@@ -1,0 +1,86 @@
+"""`fanyi bulk`: through the queue if there is one, else in this process."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from cli.destination import Destination
+from model.errors import FanyiError
+from worker.jobs.client import JobClient, OutageError
+from worker.jobs.plan import Plan
+from worker.jobs.record import Record, Summary, progress
+from worker.jobs.work import Result, assemble, load_translator, translate_chunk
+
+POLL_SECONDS = 0.25
+OUTAGE_SECONDS = 300
+LOG_EVERY_SECONDS = 10
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """Redrawn on a terminal; in a log, a line now and then."""
+    if sys.stderr.isatty():
+        with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+            yield lambda status: live.update(Text(status), refresh=True)
+        return
+    last = time.monotonic()
+
+    def log(status: str) -> None:
+        nonlocal last
+        if time.monotonic() - last > LOG_EVERY_SECONDS:
+            last = time.monotonic()
+            print(status, file=sys.stderr)
+
+    yield log
+
+
+def run_here(plan: Plan, model: Path, threads: int) -> tuple[bytes, Summary]:
+    record, results, done = plan.record, dict[str, Result](), 0
+    with status_line() as show:
+        show("loading the model")
+        translate, start = load_translator(model, threads), time.monotonic()
+        for index, chunk in enumerate(plan.chunks):
+            show(progress(done, record.segments, index / record.chunks, time.monotonic() - start))
+            results |= translate_chunk(list(chunk), record.target, plan.glossary, translate)
+            done += sum(chunk.values())
+        return assemble(record, plan.content, results, plan.glossary, translate)
+
+
+def wait_for(record: Record, jobs: JobClient) -> tuple[bytes, Summary]:
+    later = f"the job goes on, and `fanyi jobs fetch {record.id}` gets its result."
+    last_contact = time.monotonic()
+    try:
+        with status_line() as show:
+            while time.monotonic() - last_contact < OUTAGE_SECONDS:
+                try:
+                    job = jobs.get(record.owner, record.id)
+                    if job.has_ended:
+                        output = jobs.output(job)
+                        assert job.summary
+                        return output, job.summary
+                    last_contact = time.monotonic()
+                    show(job.status)
+                except OutageError:
+                    show("waiting for Redis")
+                time.sleep(POLL_SECONDS)
+    except KeyboardInterrupt:
+        raise FanyiError(f"Stopped waiting; {later}") from None
+    raise FanyiError(f"Redis can't be reached; once it is back {later}")
+
+
+def deliver(output: bytes, summary: Summary, destination: Destination, as_json: bool) -> None:
+    destination.write(output)
+    if as_json:
+        report = json.dumps({"output": str(destination.path), **summary.model_dump()})
+        print(report, file=sys.stderr if destination.is_stdout else sys.stdout)
+        return
+    if not destination.is_stdout:
+        print(destination.path)
+    print(summary, file=sys.stderr)

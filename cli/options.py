@@ -1,0 +1,17 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from model.language import Target
+
+TargetOption = Annotated[
+    Target | None, typer.Option(case_sensitive=False, help="By default, the other language.")
+]
+GlossaryOption = Annotated[Path | None, typer.Option(help="A CSV of terms: source,target.")]
+ModelOption = Annotated[
+    Path | None, typer.Option(help="A Marian checkpoint folder, run in this process.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
