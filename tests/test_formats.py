@@ -92,7 +92,7 @@ def test_only_the_text_changes_both_ways(run, name, mark, line_break):
 
 
 def test_one_direction_holds_for_the_whole_file(run):
-    assert run("a.txt", f"{EN}\n{ZH}\n{EN}\n{EN}\n{EN}") == "\n".join([ZH] * 5)
+    assert run("a.txt", f"{EN}\n{ZH * 9}\n{EN}") == f"{ZH}\n{ZH * 9}\n{ZH}"
 
 
 def test_a_repeated_passage_is_queued_once():
@@ -259,6 +259,7 @@ def test_another_encoding_can_be_named(run):
         ("a.json", "\n" + "[" * 100_000, {}, "line 2: nesting"),
         ("a.json", '"' + "{n, plural, other {" * 99 + "}}" * 99 + '"', {}, "nesting"),
         ("a.json", '{\n"a": "b"\n"c": "d"}', {}, "line 3: this is not valid JSON"),
+        ("a.json", '"' + "<a>" * 10**6 + '"', {}, "over 500,000 characters"),
         ("a.srt", "Hello", {}, "no cue"),
         ("a.srt", f"{CUE}Hi\n\n2\n00:00:03,000 -> 00:00:04,000\nHi", {}, "line 6: a cue's times"),
         ("a.srt", f"{CUE}Hi\n\n2\nHi", {}, "line 6: a cue's times"),

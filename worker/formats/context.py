@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from model.errors import FanyiError
 from model.language import Target
+from worker.formats.shield import MAX_SHIELDED, Shield
 
 
 class Options(BaseModel, frozen=True):
@@ -28,6 +29,11 @@ class Context:
 
     def refusal(self, line: int, reason: str) -> FanyiError:
         return FanyiError(f"{self.name}, line {line}: {reason}.")
+
+    def shield(self, text: str, line: int) -> Shield:
+        if len(text) > MAX_SHIELDED:
+            raise self.refusal(line, f"this passage has over {MAX_SHIELDED:,} characters")
+        return Shield(text)
 
     def check_nesting(self, depth: int, line: int) -> None:
         if depth > self.options.max_nesting:

@@ -1,5 +1,7 @@
 """A file in any format that we know: its passages, and itself with those translated."""
 
+import random
+from collections import Counter
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -80,7 +82,7 @@ class Document:
         )
         target = stated or Target.SIMPLIFIED
         passages = self.passages(target, max_segments)
-        if not stated and main_language(passages) is Language.CHINESE:
+        if not stated and is_mostly_chinese(passages):
             target = Target.ENGLISH
             passages = self.passages(target, max_segments)
         if not passages:
@@ -120,6 +122,7 @@ class Document:
         return text.encode(errors="backslashreplace")
 
 
-def main_language(passages: list[Passage]) -> Language | None:
-    sample = passages[:: len(passages) // DIRECTION_SAMPLE + 1]
-    return language_of(" ".join(mask_markup(text[:500], Masks()) for text, _ in sample))
+def is_mostly_chinese(passages: list[Passage]) -> bool:
+    sample = random.Random(0).sample(passages, min(len(passages), DIRECTION_SAMPLE))
+    votes = Counter(language_of(mask_markup(text[:500], Masks())) for text, _ in sample)
+    return votes[Language.CHINESE] > votes[Language.ENGLISH]

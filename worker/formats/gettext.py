@@ -110,7 +110,7 @@ def rewrite_header(header: str, line: int, context: Context) -> str:
 
 
 def translate(escaped: str, line: int, context: Context) -> str:
-    shield = Shield(escaped)
+    shield = context.shield(escaped, line)
     shield.hide(RARE_ESCAPE)
     inner = Shield(polib.unescape(shield.text))
     # "&File" is 文件(&F) in Chinese.

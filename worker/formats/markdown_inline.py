@@ -8,7 +8,6 @@ from markdown_it.common.utils import normalizeReference
 from model.text.markup import mask_markup
 from model.text.masks import MASK, Kind, Masks
 from worker.formats.context import Context
-from worker.formats.shield import Shield
 from worker.formats.wrapping import wrap
 
 VERBATIM = regex.compile(
@@ -30,7 +29,7 @@ def translate_inline(
     text: str, line: int, line_count: int, references: Container[str], context: Context
 ) -> list[str]:
     """The translation, wrapped over that many lines; or just [text], if nothing changes."""
-    shield = Shield(text)
+    shield = context.shield(text, line)
     shield.hide(VERBATIM)
     shield.hide(DESTINATION)
     # A reference link goes through as an inline one, and keeps its label: [译文][label].

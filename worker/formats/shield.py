@@ -6,6 +6,7 @@ import regex
 
 from model.text.masks import MASK, Kind, Masks, splice
 
+MAX_SHIELDED = 500_000  # characters; fewer than there are masks
 TAG = regex.compile(
     r"<(?P<closing>/?)(?P<name>[A-Za-z0-9][\w:-]*+)(?:[\s.=][^<>]*+|/)?>"
     r"|\[(?P<closing>/?)(?P<name>(?i:[bius]|color|size|font|url|code))(?:=[^\[\]]*+)?\]"  # BBCode

@@ -9,7 +9,6 @@ import regex
 from model.text.masks import MASK, MASK_RANGE
 from worker.formats.context import Context
 from worker.formats.lines import ending_of, line_break_of, split_lines
-from worker.formats.shield import Shield
 from worker.formats.wrapping import ends_sentence, unwrap, width, wrap
 
 LINE_WIDTH = 42
@@ -89,7 +88,8 @@ def translate(lines: list[str], number: int, context: Context) -> list[str]:
     # <i>…</i> around each line of a sentence is one style, not two phrases.
     one_style = len(styled) == len(lines) and len({(a, b) for a, _, b in styled}) == 1
     opening, _, closing = styled[0] if one_style else ("", "", "")
-    shield = Shield(unwrap([words.strip() for _, words, _ in styled] if one_style else lines))
+    sentence = unwrap([words.strip() for _, words, _ in styled] if one_style else lines)
+    shield = context.shield(sentence, number)
     shield.hide_tags()
     shield.hide(LONE_TAG)
     edges = EDGES.fullmatch(shield.text)

@@ -19,7 +19,7 @@ COUNT = regex.compile("#")
 def translate_string(text: str, line: int, context: Context) -> str:
     if KEY_OR_CODE.fullmatch(text):
         return text
-    return translate_shielded(Shield(text), line, context)
+    return translate_shielded(context.shield(text, line), line, context)
 
 
 def translate_shielded(
