@@ -84,8 +84,9 @@ def main(arguments: list[str]) -> None:
     install_python_packages("requirements-dev.txt" if testing else "requirements.txt")
     if testing:
         os.chdir(ROOT)
+        arguments = ["--numprocesses=2", "--dist=worksteal", *arguments[1:]]
     program = str(VENV / "bin" / ("pytest" if testing else "fanyi"))
-    os.execv(program, [program, *(arguments[1:] if testing else arguments)])
+    os.execv(program, [program, *arguments])
 
 
 if __name__ == "__main__":

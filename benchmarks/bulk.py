@@ -9,19 +9,25 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 
 from benchmarks.cluster import Cluster, kill, mebibytes, wait_until
+from model.checkpoint import BUNDLED
 from model.corpus import read_corpus
+from model.language import Target
+from model.translation import Request
 from worker.client import QueueClient
 from worker.formats.context import Options
 from worker.jobs.client import JobClient
-from worker.jobs.plan import plan_job
+from worker.jobs.plan import Chunk, cut_into_chunks, plan_job
 from worker.jobs.record import TERMINAL
+from worker.jobs.work import load_translator
 from worker.settings import Settings
 
-LARGE, SMALL, DRILL = 100_000, 10_000, 20_000
+LARGE, SMALL, DRILL = 100_000, 10_000, 12_000
 OPENERS = ["Well", "Yes", "OK", "So", "Now", "Look", "Hey", "No"]
 Process = subprocess.Popen[bytes]
 
@@ -30,25 +36,40 @@ def distinct_lines(path: Path) -> list[str]:
     """No line repeats, so none is saved by being remembered. Any stretch is a fair sample."""
     sentences = dict.fromkeys(pair.english for pair in read_corpus(path).pairs)
     lines = [f"{opener}, {sentence}\n" for sentence in sentences for opener in OPENERS]
+    del lines[LARGE + SMALL + DRILL + 500 :]
     random.Random(0).shuffle(lines)
     return lines
 
 
-def time_files(
-    cluster: Cluster, files: list[list[str]], watched: list[Process], queue: bool
-) -> tuple[float, float]:
-    """Runs one `fanyi bulk` for each file at once. Returns lines a second, and the peak MiB."""
-    start, peak, commands = time.monotonic(), 0.0, []
-    for number, lines in enumerate(files):
-        (cluster.folder / f"{number}.txt").write_text("".join(lines))
-        commands.append(cluster.fanyi("bulk", f"{number}.txt", "--force", queue=queue))
-    while any(command.poll() is None for command in commands):
-        peak = max(peak, sum(mebibytes(process.pid) for process in [*watched, *commands]))
-        time.sleep(1)
+def time_job(cluster: Cluster, lines: list[str], services: list[Process]) -> tuple[float, float]:
+    """Runs `fanyi bulk` from start to end. Returns lines a second, and the peak MiB of all."""
+    (cluster.folder / "file.txt").write_text("".join(lines))
+    start, peak = time.monotonic(), 0.0
+    command = cluster.fanyi("bulk", "file.txt", "--force")
+    while command.poll() is None:
+        peak = max(peak, sum(mebibytes(process.pid) for process in [*services, command]))
+        with suppress(subprocess.TimeoutExpired):
+            command.wait(3)
     seconds = time.monotonic() - start
-    for number, lines in enumerate(files):
-        assert (cluster.folder / f"{number}.zh.txt").read_text().count("\n") == len(lines)
-    return sum(map(len, files)) / seconds, peak
+    assert command.returncode == 0
+    assert (cluster.folder / "file.zh.txt").read_text().count("\n") == len(lines)
+    return len(lines) / seconds, peak
+
+
+def translator_rate(chunks: list[Chunk]) -> float:
+    translate = load_translator(BUNDLED, 1)
+    translate([Request("Hello")])
+    start = time.monotonic()
+    for chunk in chunks:
+        translate([Request(text, Target.SIMPLIFIED) for text in chunk])
+    return sum(map(len, chunks)) / (time.monotonic() - start)
+
+
+def in_process_rate(lines: list[str], offset: int) -> float:
+    """Two bare translators, on a tenth of the job's own chunks, of every length."""
+    chunks = sorted(cut_into_chunks(Counter(map(str.strip, lines))), key=len)
+    with ProcessPoolExecutor(2) as pool:
+        return sum(pool.map(translator_rate, [chunks[offset::20], chunks[19 - offset :: 20]]))
 
 
 def chat_latency(queue: QueueClient, messages: list[str]) -> str:
@@ -104,14 +125,16 @@ def main(corpus: Path, chat: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, closing(Cluster(Path(folder))) as cluster:
         services = [cluster.start_redis(), cluster.start_worker(), cluster.start_worker()]
         print(f"Idle: {sum(mebibytes(process.pid) for process in services):.0f} MiB")
-        time_files(cluster, [rest[-1000:]], [], queue=True)  # starts the bulk processes
-        small_rate, small_peak = time_files(cluster, [small], services, queue=True)
-        rate, peak = time_files(cluster, [large], services, queue=True)
+        time_job(cluster, rest[-500:], [])  # starts the bulk processes
+        small_rate, small_peak = time_job(cluster, small, services)
+        before = in_process_rate(large, 4)
+        rate, peak = time_job(cluster, large, services)
+        after = in_process_rate(large, 5)
         print(f"{SMALL:,} lines: {small_rate:.0f} a second, {small_peak:.0f} MiB")
         print(f"{LARGE:,} lines: {rate:.0f} a second, {peak:.0f} MiB")
         print(f"Time x{LARGE / SMALL * small_rate / rate:.1f}, memory x{peak / small_peak:.2f}")
-        direct, _ = time_files(cluster, [large[::2], large[1::2]], [], queue=False)
-        print(f"Two processes with no queue: {direct:.0f} a second; queue/that {rate / direct:.2f}")
+        print(f"In process, before and after: {before:.0f} and {after:.0f} a second")
+        print(f"Queue / in process: {2 * rate / (before + after):.2f}")
         messages = [pair.english for pair in read_corpus(chat).pairs[:150]]
         drill(cluster, services, rest[:DRILL], messages)
 

@@ -53,9 +53,9 @@ class Cluster:
         self.redis = connect(self.url)
         self.processes: list[subprocess.Popen[bytes]] = []
 
-    def start(self, *command: str, queue: bool = True) -> subprocess.Popen[bytes]:
+    def start(self, *command: str) -> subprocess.Popen[bytes]:
         environment = os.environ | {
-            "REDIS_URL": self.url if queue else "",
+            "REDIS_URL": self.url,
             "FANYI_HOME": str(self.folder),
         }
         with (self.folder / "log").open("ab") as log:
@@ -65,8 +65,8 @@ class Cluster:
         self.processes.append(process)
         return process
 
-    def fanyi(self, *arguments: str, queue: bool = True) -> subprocess.Popen[bytes]:
-        return self.start(sys.executable, "-m", "cli", *arguments, queue=queue)
+    def fanyi(self, *arguments: str) -> subprocess.Popen[bytes]:
+        return self.start(sys.executable, "-m", "cli", *arguments)
 
     def start_redis(self) -> subprocess.Popen[bytes]:
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--appendonly", "yes"]
