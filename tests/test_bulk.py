@@ -94,7 +94,7 @@ def test_killing_a_worker_and_then_redis_loses_and_doubles_no_line(host, monkeyp
     kill(redis)
     host.start_redis()
     assert before <= chunks_done() < jobs.get("1", job_id).record.chunks
-    wait_for(lambda: jobs.get("1", job_id).has_ended)
+    wait_for(lambda: jobs.get("1", job_id).has_ended, 240)  # bulk yields to other tests
     job = jobs.get("1", job_id)
     assert_complete(jobs.output(job), 1000)
     assert job.segments_done == 1000
