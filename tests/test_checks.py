@@ -96,6 +96,8 @@ def test_a_number_that_we_write_reads_back_the_same(value):
         ("hello", "。", ZH, {Fault.EMPTY}),
         ("inventory", "库存库存库存", ZH, {Fault.LOOP, Fault.STUTTER}),
         ("inventory", "库存库存", ZH, {Fault.STUTTER}),
+        ("copy it first", "先先先复制", ZH, {Fault.STUTTER}),
+        ("lol nice", "哈哈哈不错", ZH, set()),
         ("come on come on come on", "加油加油加油", ZH, set()),
         ("hahaha", "哈哈哈哈哈哈", ZH, set()),
         ("I have keys", "我有7把钥匙", ZH, {Fault.NUMBER_INVENTED}),

@@ -31,7 +31,8 @@ FATAL = frozenset(
 
 # Both run on text with its spaces and commas removed.
 LOOP = regex.compile(r"(\D)\1{5}|(\D{2,40}?)\2{2}")
-STUTTER = regex.compile(r"(\p{Han}{2,12}|[a-z]{5,40})\1")
+# One character twice is a word (看看); three times it is a stutter, unless it laughs or cries.
+STUTTER = regex.compile(r"(\p{Han}{2,12}|[a-z]{5,40})\1|(?![哈呵嘿嘻呜啊])(\p{Han})\2{2}")
 ANY_REPEAT = regex.compile(r"(\w)\1{2}|(\w[\w ]{1,40}?)\W*\2")
 
 
