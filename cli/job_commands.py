@@ -41,9 +41,10 @@ def bulk(
     """Translate a file, and keep all of it but the text."""
     from cli.bulk import deliver, run_here, wait_for
     from cli.destination import Destination
-    from cli.local_queue import find_queue
+    from cli.local_queue import find_queue, require_queue
     from model.files import read_bytes
     from model.glossary_file import read_glossary
+    from worker.jobs.client import JobClient
     from worker.jobs.plan import plan_job
 
     if detach and (output or model):
@@ -51,8 +52,9 @@ def bulk(
     settings = load_settings()
     content = read_bytes(file, settings.fanyi_file_mib)
     terms = read_glossary(glossary) if glossary else ()
-    url = None if model else find_queue(settings)
-    jobs = open_jobs() if url or detach else None
+    locate_queue = require_queue if detach else find_queue
+    url = None if model else locate_queue(settings)
+    jobs = JobClient(url, settings) if url else None
     if jobs:
         jobs.check_room(TERMINAL, len(content))
     options = Options(to=to, column=column, bilingual=bilingual, encoding=encoding)

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
@@ -15,12 +15,10 @@ from model.files import decode_text
 from model.language import Language
 from model.loading import load_decoder
 from model.text.pinyin import to_pinyin
-from model.translation import MAX_CHARACTERS, Request, Translation
+from model.translation import MAX_CHARACTERS, Translate, Translation
 from model.translator import Translator
 from worker.client import QueueClient
 from worker.settings import Settings
-
-Translate = Callable[[list[Request]], list[Translation]]
 
 READ_BYTES = 2**16
 # Chat shares the worker, so the queue is given about a second's work at a time.

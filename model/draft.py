@@ -61,13 +61,13 @@ class Draft:
         if is_third_script(text):
             self.unchanged = Unchanged.THIRD_SCRIPT
             return
-        self.has_words = language is self.into
         text = mask_leftovers(glossary.mask(text, self.target, self.masks), self.masks)
         self.lines = [
             self.plan_line(line) for line in splitting.at_masks(text, self.masks, Kind.WALL)
         ]
         if not self.waiting and self.assemble() == message:
-            self.unchanged = Unchanged.ALREADY_TRANSLATED if self.has_words else Unchanged.NO_WORDS
+            in_target = language is self.into
+            self.unchanged = Unchanged.ALREADY_TRANSLATED if in_target else Unchanged.NO_WORDS
 
     def plan_line(self, line: str) -> str:
         """Takes the text between two walls. If none of it changes, not even its spacing does."""

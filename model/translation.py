@@ -1,5 +1,6 @@
 """What a translator is asked, and what it answers."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -51,3 +52,6 @@ class Translation:
             case Unchanged.NO_WORDS:
                 return "Left as it is: there are no words to translate."
         return "Unsure of this translation. 此译文可能不准确。" if self.doubtful else None
+
+
+Translate = Callable[[Sequence[Request]], list[Translation]]

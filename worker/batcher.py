@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import islice
 
-from model.translation import Request, Translation
+from model.translation import Request, Translate, Translation
 
 # Bounds the time of one batch, and so how long a newcomer waits for it to end.
 BATCH_CHARACTERS = 20_000
@@ -28,7 +28,7 @@ class Job:
 class Batcher:
     """There is no timer: each batch is whatever queued up while the last one was decoded."""
 
-    def __init__(self, translate: Callable[[Sequence[Request]], list[Translation]]) -> None:
+    def __init__(self, translate: Translate) -> None:
         self.translate_batch = translate
         self.jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self.busy_since: float | None = None

@@ -2,12 +2,13 @@
 
 import os
 import socket
-import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal, Self, cast
+from typing import Literal, cast
 
 from redis import Redis, RedisError
+
+from worker.background import BackgroundThread
 
 Role = Literal["worker", "bot"]
 
@@ -34,22 +35,16 @@ def alive_on_this_host(redis: Redis, role: Role) -> bool:
     return any(name.startswith(f"{socket.gethostname()}:") for name in alive(redis, role))
 
 
-class Heartbeat:
+class Heartbeat(BackgroundThread):
     """While entered, says each second that this process is alive, if it is `healthy`."""
 
     def __init__(self, redis: Redis, role: Role, healthy: Callable[[], bool]) -> None:
+        super().__init__("heartbeat")
         self.redis, self.healthy = redis, healthy
         self.key, self.name = f"fanyi:alive:{role}", f"{socket.gethostname()}:{os.getpid()}"
-        self.stopped = threading.Event()
-        self.thread = threading.Thread(target=self.run, name="heartbeat", daemon=True)
-
-    def __enter__(self) -> Self:
-        self.thread.start()
-        return self
 
     def __exit__(self, *_: object) -> None:
-        self.stopped.set()
-        self.thread.join()
+        super().__exit__()
         with suppress(RedisError):
             self.redis.zrem(self.key, self.name)
 

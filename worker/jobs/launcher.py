@@ -4,12 +4,11 @@ import logging
 import os
 import subprocess
 import sys
-import threading
 from contextlib import suppress
-from typing import Self
 
 from redis import RedisError
 
+from worker.background import BackgroundThread
 from worker.jobs.store import Store
 
 log = logging.getLogger(__name__)
@@ -19,21 +18,12 @@ PAUSE_AFTER_CRASH_SECONDS = 3
 STOP_SECONDS = 15
 
 
-class Launcher:
+class Launcher(BackgroundThread):
     def __init__(self, redis_url: str) -> None:
+        super().__init__("launcher")
         self.store, self.environment = Store(redis_url), os.environ | {"REDIS_URL": redis_url}
-        self.stopped = threading.Event()
-        self.thread = threading.Thread(target=self.watch, name="launcher", daemon=True)
 
-    def __enter__(self) -> Self:
-        self.thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.stopped.set()
-        self.thread.join()
-
-    def watch(self) -> None:
+    def run(self) -> None:
         while not self.stopped.wait(POLL_SECONDS):
             try:
                 if self.store.run("has_work"):

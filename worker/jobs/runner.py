@@ -17,9 +17,10 @@ from redis import RedisError
 
 from model.checkpoint import fingerprint
 from model.errors import FanyiError
+from model.translation import Translate
 from worker.jobs.claims import LEASE_SECONDS, Claim, claim_next
 from worker.jobs.store import Store
-from worker.jobs.work import Translate, assemble, left_as_written, load_translator, translate_chunk
+from worker.jobs.work import assemble, left_as_written, load_translator, translate_chunk
 from worker.logs import start_logging
 from worker.settings import load_settings
 

@@ -1,7 +1,7 @@
 """The two kinds of work in a job, the same on a worker and in the command's own process."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from model.errors import FanyiError
 from model.language import Target
 from model.loading import load_decoder
 from model.text.glossary import Term
-from model.translation import Request, Translation, Unchanged
+from model.translation import Request, Translate, Unchanged
 from model.translator import Translator
 from worker.formats.document import Document, Passage
 from worker.jobs.record import Record, Summary
@@ -17,8 +17,6 @@ from worker.jobs.record import Record, Summary
 log = logging.getLogger(__name__)
 
 REMEMBERED_SENTENCES = 20_000  # for sentences that recur in different passages
-
-Translate = Callable[[Sequence[Request]], list[Translation]]
 
 
 class Result(NamedTuple):
