@@ -1,11 +1,12 @@
 """Reads a checkpoint folder in Hugging Face's Marian layout."""
 
 import hashlib
+import math
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, PositiveInt, ValidationError
+from pydantic import BaseModel, PositiveInt, ValidationError, model_validator
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -39,6 +40,23 @@ class MarianConfig(BaseModel, frozen=True):
     scale_embedding: bool = False
     share_encoder_decoder_embeddings: Literal[True] = True
 
+    @model_validator(mode="after")
+    def check_sizes(self) -> Self:
+        if self.heads != self.decoder_attention_heads or self.d_model % (2 * self.heads):
+            raise ValueError("both stacks must cut the width into the same heads of even size")
+        special = (self.eos_token_id, self.pad_token_id, self.decoder_start_token_id)
+        if not all(0 <= token < self.vocab_size for token in special):
+            raise ValueError("a special token is outside the vocabulary")
+        return self
+
+    @property
+    def heads(self) -> int:
+        return self.encoder_attention_heads
+
+    @property
+    def embedding_scale(self) -> float:
+        return math.sqrt(self.d_model) if self.scale_embedding else 1.0
+
 
 def read_config(folder: Path) -> MarianConfig:
     if not folder.is_dir():
@@ -62,9 +80,17 @@ def fingerprint(folder: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def read_weights(folder: Path) -> dict[str, Floats]:
+def read_weights(folder: Path, shapes: dict[str, tuple[int, ...]]) -> dict[str, Floats]:
     try:
         stored = load_file(folder / "model.safetensors")
     except (SafetensorError, TypeError) as error:
         raise CheckpointError(folder, f"model.safetensors can't be read ({error})") from error
-    return {name.removeprefix("model."): array.astype(np.float32) for name, array in stored.items()}
+    stored = {name.removeprefix("model."): array for name, array in stored.items()}
+    for name, shape in shapes.items():
+        if name not in stored:
+            raise CheckpointError(folder, f"its weights lack {name}")
+        if stored[name].shape != shape:
+            raise CheckpointError(folder, f"{name} has another size than config.json gives")
+        if not np.isfinite(stored[name]).all():
+            raise CheckpointError(folder, f"{name} holds values that are not numbers")
+    return {name: stored[name].astype(np.float32) for name in shapes}

@@ -10,14 +10,22 @@ from typing import NamedTuple
 
 from model.errors import FanyiError
 from model.files import column_label, read_text
+from model.language import Language
 from model.text.script import HAN, to_simplified
 
 MAX_MEBIBYTES = 200
+# Model-written pairs in the style of chat, some with placeholders. The second is never trained on.
+CHAT_TRAIN = Path(__file__).parent / "data" / "chat-train.tsv"
+CHAT_DEV = CHAT_TRAIN.with_name("chat-dev.tsv")
 
 
 class Pair(NamedTuple):
     english: str
     chinese: str
+
+    def towards(self, into: Language) -> tuple[str, str]:
+        """The source and the target."""
+        return self if into is Language.CHINESE else (self.chinese, self.english)
 
 
 class Split(StrEnum):

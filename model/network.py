@@ -8,11 +8,15 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
+Example = tuple[list[int], list[int]]  # a source, and its target with the end token
 
 
 class DecoderState(Protocol):
     def step(self, tokens: Ids) -> Floats:
-        """Feeds one token to each row and returns the next token's logits, [rows, vocabulary]."""
+        """Feeds one token to each row. Returns the next token's probabilities, [rows, vocabulary].
+
+        They hold only until the network's next step.
+        """
 
     def keep(self, rows: Ids) -> None:
         """Goes on with these rows only, in this order. A row may be named more than once."""

@@ -5,15 +5,20 @@ import warnings
 from pathlib import Path
 
 
+def processor_traits() -> set[str]:
+    cpu_info = Path("/proc/cpuinfo")
+    return set(cpu_info.read_text().split()) if cpu_info.exists() else set()
+
+
+def has_8_bit_kernels() -> bool:
+    return "avx2" in processor_traits()
+
+
 def start_paddle(threads: int) -> None:
     """Call this first, on the main thread: the maths libraries read their settings on import."""
-    cpu_info = Path("/proc/cpuinfo")
-    cpu = cpu_info.read_text().split() if cpu_info.exists() else []
-    if "AuthenticAMD" in cpu and "avx2" in cpu:
+    if {"AuthenticAMD", "avx2"} <= processor_traits():
         # The MKL inside Paddle takes a 4x slower path on AMD unless it is told to use AVX2.
         os.environ.setdefault("MKL_DEBUG_CPU_TYPE", "5")
-    # Run graphs on the calling thread; the default hands them to a thread that spins when idle.
-    os.environ.setdefault("FLAGS_enable_pir_in_executor_trace_run", "1")
     os.environ.setdefault("GLOG_minloglevel", "2")
     os.environ["OMP_NUM_THREADS"] = "1"  # any other value makes the import print a notice
     with warnings.catch_warnings():

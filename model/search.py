@@ -27,11 +27,8 @@ def length_limit(network: Network, source: Sequence[int]) -> int:
     return min(2 * len(source) + 8, network.max_length)
 
 
-def log_softmax(logits: Floats) -> Floats:
-    """In place: at this size a fresh array costs as much as the arithmetic."""
-    logits -= logits.max(axis=1, keepdims=True)
-    logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
-    return logits
+def logarithm(probabilities: Floats) -> Floats:
+    return np.log(np.maximum(probabilities, np.float32(1e-30)))
 
 
 def greedy(network: Network, sources: Sequence[Sequence[int]]) -> list[Hypothesis]:
@@ -43,9 +40,9 @@ def greedy(network: Network, sources: Sequence[Sequence[int]]) -> list[Hypothesi
     live = np.arange(len(sources))  # the source that each row of the state belongs to
     tokens = np.full(len(sources), network.start_id, np.int64)
     while len(live):
-        scores = log_softmax(state.step(tokens))
-        tokens = scores.argmax(axis=1)
-        totals[live] += scores[np.arange(len(live)), tokens]
+        probabilities = state.step(tokens)
+        tokens = probabilities.argmax(axis=1)
+        totals[live] += logarithm(probabilities[np.arange(len(live)), tokens])
         written[live, lengths[live]] = tokens
         lengths[live] += tokens != network.end_id
         going = np.flatnonzero((tokens != network.end_id) & (lengths[live] < limits[live]))
@@ -66,7 +63,7 @@ def beam(network: Network, sources: Sequence[Sequence[int]], width: int) -> list
     beams = {index: [Hypothesis([], 0.0, False)] for index in range(len(sources))}
     tokens = [network.start_id] * len(sources)
     while beams:
-        scores = log_softmax(state.step(np.array(tokens, np.int64)))
+        scores = logarithm(state.step(np.array(tokens, np.int64)))
         first_row, parents, tokens = 0, [], []
         for index, prefixes in list(beams.items()):
             so_far = np.array([[prefix.log_probability] for prefix in prefixes], np.float32)

@@ -8,6 +8,7 @@ from sentencepiece import SentencePieceProcessor
 
 from model.checkpoint import CheckpointError
 from model.language import Language
+from model.network import Example
 
 TARGET_TOKENS = {Language.CHINESE: ">>cmn_Hans<<", Language.ENGLISH: ">>eng<<"}
 
@@ -41,6 +42,11 @@ class Vocabulary:
         pieces = self.source.encode(text, out_type=str)
         ids = [self.ids.get(piece, self.unknown_id) for piece in pieces]
         return [*self.prefixes[into], *ids, self.end_id]
+
+    def example(self, source: str, target: str, into: Language) -> Example:
+        pieces = self.target.encode(target, out_type=str)
+        ids = [self.ids.get(piece, self.unknown_id) for piece in pieces]
+        return self.encode(source, into), [*ids, self.end_id]
 
     def decode(self, ids: Sequence[int]) -> str:
         text: str = self.target.decode_pieces([self.pieces.get(i, "<unk>") for i in ids])

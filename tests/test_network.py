@@ -12,11 +12,12 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from model.checkpoint import BUNDLED, CheckpointError
-from model.corpus import read_corpus
+from model.corpus import CHAT_DEV, read_corpus
 from model.decoder import BATCH_ROWS, BATCH_TOKENS, Decoder, batches_by_length
 from model.language import Language
 from model.loading import load_decoder
 from model.search import beam, greedy, length_limit
+from model.transformer.ranges import read_ranges
 
 HERE = Path(__file__).parent
 ORACLE = json.loads((HERE / "fixtures" / "oracle.json").read_text())
@@ -37,16 +38,43 @@ def copy(tmp_path):
     return shutil.copytree(BUNDLED, tmp_path / "model")
 
 
-def test_a_mixed_batch_gives_what_transformers_gave(decoder):
-    assert decoded_ids(decoder, ORACLE) == [case["ids"] for case in ORACLE]
+@pytest.fixture(scope="module")
+def exact():
+    return load_decoder(BUNDLED, 1, exact=True)
+
+
+def test_a_mixed_batch_gives_what_transformers_gave(exact):
+    assert decoded_ids(exact, ORACLE) == [case["ids"] for case in ORACLE]
 
 
 def test_each_sentence_alone_gives_the_same(decoder):
-    assert [decoded_ids(decoder, [case])[0] for case in ORACLE] == [c["ids"] for c in ORACLE]
+    cases = [{"to": "zh", "text": pair.english} for pair in read_corpus(CHAT_DEV).pairs[:60]]
+    assert [decoded_ids(decoder, [case])[0] for case in cases] == decoded_ids(decoder, cases)
+
+
+def test_8_bits_stay_close_to_float32(decoder, exact, sources):
+    assert read_ranges(BUNDLED)
+    tokens = np.full(len(sources), exact.network.start_id)
+    first, second = (d.network.encode(sources).step(tokens).copy() for d in (decoder, exact))
+    assert 0 < np.abs(first - second).sum(axis=1).mean() < 0.15
+
+
+def test_8_bits_do_not_overflow_on_a_processor_without_vnni(host, translate):
+    done = host.run("translate", "--json", ORACLE[0]["text"], ONEDNN_MAX_CPU_ISA="AVX2")
+    expected = translate(ORACLE[0]["text"])
+    assert json.loads(done.stdout)["confidence"] == pytest.approx(expected.confidence, abs=0.02)
+
+
+def test_ranges_measured_on_other_weights_are_not_used(copy):
+    weights = load_file(copy / "model.safetensors")
+    weights["model.shared.weight"] *= 2
+    save_file(weights, copy / "model.safetensors")
+    assert read_ranges(copy) == {}
 
 
 @pytest.mark.skipif("ORACLE_PAIRS" not in os.environ, reason="set ORACLE_PAIRS to a TSV of pairs")
-def test_a_whole_file_against_transformers(decoder):
+def test_a_whole_file_against_transformers(exact):
+    decoder = exact
     pairs = read_corpus(Path(os.environ["ORACLE_PAIRS"])).pairs
     cases = [{"to": "zh", "text": pair.english} for pair in pairs]
     command = [sys.executable, HERE / "oracle.py", BUNDLED]
@@ -125,6 +153,7 @@ def test_batches_keep_their_budgets_and_lose_nothing(rows_each):
         ("config.json", lambda content: content.replace(b"marian", b"bart"), "model_type"),
         ("config.json", lambda c: c.replace(b'der_layers": ', b'der_layers": 1'), "weights lack"),
         ("config.json", lambda c: c.replace(b'ffn_dim": ', b'ffn_dim": 1'), "another size"),
+        ("ranges.json", lambda content: content[:50], "ranges.json"),
         ("vocab.json", lambda content: b"[]", "vocabulary"),
         ("source.spm", lambda content: b"junk", "vocabulary"),
     ],

@@ -1,0 +1,1 @@
+"""The Marian Transformer: one definition, run eagerly to train and as static graphs to serve."""
