@@ -12,9 +12,10 @@ FROM ${PYTHON_IMAGE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --create-home --uid 10001 fanyi
+    && useradd --create-home --uid 10001 fanyi \
+    && install --directory --owner fanyi /data
 COPY --from=build /opt/fanyi /opt/fanyi
-ENV PATH=/opt/fanyi/bin:$PATH
+ENV PATH=/opt/fanyi/bin:$PATH FANYI_HOME=/data
 USER fanyi
 WORKDIR /home/fanyi
 CMD ["fanyi", "--help"]

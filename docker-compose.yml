@@ -39,9 +39,24 @@ services:
     environment:
       REDIS_URL: redis://redis:6379/0
       FANYI_THREADS: ${FANYI_THREADS:-}
+      FANYI_CACHED_SENTENCES: ${FANYI_CACHED_SENTENCES:-}
+    volumes: ["home:/data:ro"]
     healthcheck:
       <<: *health
       test: [CMD, fanyi, health, worker]
+
+  trainer:
+    <<: *fanyi
+    command: [fanyi, trainer]
+    cpu_shares: 64 # a process's own priority counts only within its container
+    environment:
+      REDIS_URL: redis://redis:6379/0
+      FANYI_THREADS: ${FANYI_THREADS:-}
+      FANYI_CORPUS_URL: ${FANYI_CORPUS_URL:-}
+    volumes: [home:/data]
+    healthcheck:
+      <<: *health
+      test: [CMD, fanyi, health, trainer]
 
   bot:
     <<: *fanyi
@@ -61,4 +76,5 @@ services:
       test: [CMD, fanyi, health, bot]
 
 volumes:
+  home:
   redis:

@@ -13,8 +13,7 @@ from pathlib import Path
 
 from redis import RedisError
 
-from worker.connection import connect
-from worker.jobs.client import OutageError
+from worker.connection import OutageError, connect
 from worker.presence import alive
 
 

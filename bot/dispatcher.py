@@ -9,7 +9,8 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.job_messages import DEFAULT_UPLOAD_BYTES, outcome, progress_text, title
-from worker.jobs.client import JobClient, OutageError
+from worker.connection import OutageError
+from worker.jobs.client import JobClient
 from worker.jobs.record import Job
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,8 @@ from bot.dispatcher import CANCELLED
 from bot.job_messages import outcome, title
 from bot.rendering import MESSAGE_LIMIT, length
 from model.errors import FanyiError
-from worker.jobs.client import JobClient, OutageError
+from worker.connection import OutageError
+from worker.jobs.client import JobClient
 from worker.jobs.record import Job
 
 MAX_CHOICES, CHOICE_LENGTH = 25, 100

@@ -3,49 +3,28 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from rich.console import Console
-from rich.live import Live
-from rich.text import Text
-
 from cli.destination import Destination
+from cli.status_line import status_line
 from model.errors import FanyiError
-from worker.jobs.client import JobClient, OutageError
+from model.loading import load_translator
+from worker.connection import OutageError
+from worker.jobs.client import JobClient
 from worker.jobs.plan import Plan
 from worker.jobs.record import Record, Summary, progress
-from worker.jobs.work import Result, assemble, load_translator, translate_chunk
+from worker.jobs.work import REMEMBERED_SENTENCES, Result, assemble, translate_chunk
 
 POLL_SECONDS = 0.25
 OUTAGE_SECONDS = 300
-LOG_EVERY_SECONDS = 10
-
-
-@contextmanager
-def status_line() -> Iterator[Callable[[str], None]]:
-    """Redrawn on a terminal; in a log, a line now and then."""
-    if sys.stderr.isatty():
-        with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
-            yield lambda status: live.update(Text(status), refresh=True)
-        return
-    last = time.monotonic()
-
-    def log(status: str) -> None:
-        nonlocal last
-        if time.monotonic() - last > LOG_EVERY_SECONDS:
-            last = time.monotonic()
-            print(status, file=sys.stderr)
-
-    yield log
 
 
 def run_here(plan: Plan, model: Path, threads: int) -> tuple[bytes, Summary]:
     record, results, done = plan.record, dict[str, Result](), 0
     with status_line() as show:
         show("loading the model")
-        translate, start = load_translator(model, threads), time.monotonic()
+        translate = load_translator(model, threads, REMEMBERED_SENTENCES).translate
+        start = time.monotonic()
         for index, chunk in enumerate(plan.chunks):
             show(progress(done, record.segments, index / record.chunks, time.monotonic() - start))
             results |= translate_chunk(list(chunk), record.target, plan.glossary, translate)

@@ -10,9 +10,8 @@ from bot.service import check_token, require_token
 from bot.token import invite_link
 from cli.local_queue import require_queue
 from model.errors import FanyiError
-from model.loading import load_decoder
+from model.loading import load_translator
 from model.translation import Request
-from model.translator import Translator
 from worker.client import QueueClient
 from worker.connection import connect
 from worker.presence import alive
@@ -22,7 +21,7 @@ SAMPLE = "Thank you."
 
 
 def check_model(settings: Settings) -> str:
-    translator = Translator(load_decoder(settings.fanyi_model, settings.fanyi_threads))
+    translator = load_translator(settings.store.lineage()[0], settings.fanyi_threads)
     return f"{SAMPLE} → {translator.translate([Request(SAMPLE)])[0].text}"
 
 

@@ -68,7 +68,7 @@ def bulk(
         jobs.submit(plan)
         outcome = wait_for(plan.record, jobs)
     else:
-        outcome = run_here(plan, model or settings.fanyi_model, settings.fanyi_threads)
+        outcome = run_here(plan, settings.store.locate(model), settings.fanyi_threads)
     deliver(*outcome, destination, as_json)
 
 

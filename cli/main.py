@@ -1,20 +1,16 @@
 """The commands and their options. Each imports its own parts, so that `--help` is quick."""
 
-import dataclasses
 import io
-import json
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, cast
 
 import typer
 
 from cli.job_commands import bulk, jobs_app
+from cli.model_commands import evaluate, models_app, train
 from cli.options import GlossaryOption, JsonOption, ModelOption, TargetOption
-from model.corpus import Split
 from model.errors import FanyiError
-from model.language import Language
 from worker.logs import start_logging
 from worker.settings import load_settings
 
@@ -28,6 +24,7 @@ app = typer.Typer(
 
 class Service(StrEnum):
     WORKER = "worker"
+    TRAINER = "trainer"
     BOT = "bot"
 
 
@@ -61,41 +58,14 @@ def translate(
 
 app.command()(bulk)
 app.add_typer(jobs_app, name="jobs")
-
-
-@app.command()
-def evaluate(
-    file: Annotated[Path, typer.Argument(help="English, a tab and Chinese on each line.")],
-    split: Annotated[Split | None, typer.Option(help="Score only this share of the file.")] = None,
-    to: Annotated[Language, typer.Option(case_sensitive=False)] = Language.CHINESE,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Score the model on sentence pairs: BLEU and chrF, by sacreBLEU."""
-    from model import evaluation
-    from model.corpus import read_corpus, split_of
-    from model.loading import load_decoder
-    from model.translator import Translator
-
-    corpus = read_corpus(file)
-    if bad := corpus.bad_lines:
-        numbers = ", ".join(map(str, bad[:10])) + (", …" if len(bad) > 10 else "")
-        print(f"Lines skipped for lack of two columns: {len(bad)} ({numbers}).", file=sys.stderr)
-    pairs = [pair for pair in corpus.pairs if split is None or split_of(pair.english) is split]
-    if not pairs:
-        raise FanyiError(f"{file} has no line in the {split} share.")
-    settings = load_settings()
-    translator = Translator(load_decoder(model or settings.fanyi_model, settings.fanyi_threads))
-    scores = evaluation.evaluate(translator, pairs, to)
-    if as_json:
-        print(json.dumps({"to": to.value, **dataclasses.asdict(scores)}))
-    else:
-        print(f"BLEU {scores.bleu:.1f}, chrF {scores.chrf:.1f} on {scores.lines:,} lines into {to}")
+app.command()(train)
+app.command()(evaluate)
+app.add_typer(models_app, name="models")
 
 
 @app.command()
 def up() -> None:
-    """Run and supervise the queue, a worker and the bot."""
+    """Run and supervise the queue, a worker, the trainer and the bot."""
     from cli.up import run_everything
 
     start_logging("up")
@@ -111,6 +81,17 @@ def worker() -> None:
     start_logging("worker")
     settings = load_settings()
     raise typer.Exit(run_worker(settings, require_queue(settings)))
+
+
+@app.command()
+def trainer() -> None:
+    """Run the service that carries out retrains."""
+    from cli.local_queue import require_queue
+    from worker.training.service import run_trainer
+
+    start_logging("trainer")
+    settings = load_settings()
+    run_trainer(settings, require_queue(settings))
 
 
 @app.command()

@@ -12,6 +12,6 @@ TargetOption = Annotated[
 ]
 GlossaryOption = Annotated[Path | None, typer.Option(help="A CSV of terms: source,target.")]
 ModelOption = Annotated[
-    Path | None, typer.Option(help="A Marian checkpoint folder, run in this process.")
+    Path | None, typer.Option(help="A stored model or a Marian folder, run in this process.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -1,6 +1,5 @@
 """Keeps a few child processes running."""
 
-import ctypes
 import logging
 import signal
 import subprocess
@@ -8,19 +7,13 @@ import sys
 import time
 from dataclasses import dataclass, field
 
+from worker.processes import end_with_parent
 from worker.settings import SetupError
 
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 30
 LONGEST_PAUSE_SECONDS = 60
-PR_SET_PDEATHSIG = 1
-
-
-def end_with_parent() -> None:
-    """On Linux, even `kill -9` of the supervisor then leaves no orphan."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 @dataclass

@@ -13,10 +13,9 @@ from cli.local_queue import find_queue
 from model.errors import FanyiError
 from model.files import decode_text
 from model.language import Language
-from model.loading import load_decoder
+from model.loading import load_translator
 from model.text.pinyin import to_pinyin
 from model.translation import MAX_CHARACTERS, Translate, Translation
-from model.translator import Translator
 from worker.client import QueueClient
 from worker.settings import Settings
 
@@ -29,8 +28,7 @@ QUEUE_CHUNK_CHARACTERS = 3000
 def open_translator(settings: Settings, model: Path | None) -> Iterator[Translate]:
     url = None if model else find_queue(settings)
     if not url:
-        decoder = load_decoder(model or settings.fanyi_model, settings.fanyi_threads)
-        yield Translator(decoder).translate
+        yield load_translator(settings.store.locate(model), settings.fanyi_threads).translate
         return
     with QueueClient(url, settings.fanyi_queue_limit) as queue:
         yield lambda requests: [

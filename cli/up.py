@@ -42,7 +42,7 @@ def run_everything(settings: Settings) -> None:
             url = f"unix://{socket_path}"
         if not settings.discord_token:
             log.warning("The queue runs, but not the bot. %s", NO_TOKEN)
-        for service in ["worker", "bot"] if settings.discord_token else ["worker"]:
+        for service in ["worker", "trainer", *(["bot"] if settings.discord_token else [])]:
             # -P: a bot.py or model.py in the current folder must not be taken for ours.
             command = [sys.executable, "-P", "-m", "cli", service]
             children.append(Child(service, command, os.environ | {"REDIS_URL": url}))

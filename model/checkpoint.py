@@ -1,4 +1,4 @@
-"""Reads a checkpoint folder in Hugging Face's Marian layout."""
+"""The files of a checkpoint folder. A Transformer's are in Hugging Face's Marian layout."""
 
 import hashlib
 import math
@@ -8,18 +8,24 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import BaseModel, PositiveInt, ValidationError, model_validator
 from safetensors import SafetensorError
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save
 
 from model.errors import FanyiError
+from model.files import write_atomically
 from model.network import Floats
 
 BUNDLED = Path(__file__).parent / "bundled"
-FILES = ("config.json", "model.safetensors", "source.spm", "target.spm", "vocab.json")
+WEIGHTS = "model.safetensors"
+FILES = ("config.json", WEIGHTS, "source.spm", "target.spm", "vocab.json")
+TABLE_FILES = ("input_words.txt", "target_words.txt")  # an LSTM has these, and the weights
+# The one table of embeddings is saved under any of these names.
+SHARED_NAMES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
 
 
 class CheckpointError(FanyiError):
     def __init__(self, folder: Path, reason: str) -> None:
         super().__init__(f"{folder} is not a usable model: {reason}.")
+        self.reason = reason
 
 
 class MarianConfig(BaseModel, frozen=True):
@@ -74,7 +80,7 @@ def read_config(folder: Path) -> MarianConfig:
 def fingerprint(folder: Path) -> str:
     """The same for two copies of a model, wherever they are, and for no two models."""
     digest = hashlib.sha256()
-    for name in FILES:
+    for name in (name for name in [*FILES, *TABLE_FILES] if (folder / name).exists()):
         with (folder / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]
@@ -82,10 +88,13 @@ def fingerprint(folder: Path) -> str:
 
 def read_weights(folder: Path, shapes: dict[str, tuple[int, ...]]) -> dict[str, Floats]:
     try:
-        stored = load_file(folder / "model.safetensors")
-    except (SafetensorError, TypeError) as error:
+        stored = load_file(folder / WEIGHTS)
+    except (SafetensorError, TypeError, OSError) as error:
         raise CheckpointError(folder, f"model.safetensors can't be read ({error})") from error
     stored = {name.removeprefix("model."): array for name, array in stored.items()}
+    for name in (name for name in SHARED_NAMES if name in stored):
+        if not np.array_equal(stored.setdefault("shared.weight", stored[name]), stored[name]):
+            raise CheckpointError(folder, "its input and output embeddings differ")
     for name, shape in shapes.items():
         if name not in stored:
             raise CheckpointError(folder, f"its weights lack {name}")
@@ -94,3 +103,11 @@ def read_weights(folder: Path, shapes: dict[str, tuple[int, ...]]) -> dict[str, 
         if not np.isfinite(stored[name]).all():
             raise CheckpointError(folder, f"{name} holds values that are not numbers")
     return {name: stored[name].astype(np.float32) for name in shapes}
+
+
+def write_weights(folder: Path, weights: dict[str, Floats], prefix: str) -> None:
+    named = {
+        name if name == "final_logits_bias" else prefix + name: array.astype(np.float16)
+        for name, array in weights.items()
+    }
+    write_atomically(folder / WEIGHTS, save(named, {"format": "pt"}))

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from model.language import Language
-from model.network import Network
+from model.network import Network, Vocabulary
 from model.search import Hypothesis, beam, greedy
-from model.vocabulary import Vocabulary
 
 BATCH_TOKENS = 2048
 BATCH_ROWS = 128
@@ -19,12 +18,14 @@ class Candidate:
     hypothesis: Hypothesis
 
 
-def batches_by_length(lengths: dict[int, int], rows_each: int) -> Iterator[list[int]]:
+def batches_by_length(
+    lengths: dict[int, int], rows_each: int, tokens: int = BATCH_TOKENS
+) -> Iterator[list[int]]:
     """Groups the keys so that no batch, padding included, passes the row and token budgets."""
     batch: list[int] = []
     for index in sorted(lengths, key=lengths.__getitem__):
         rows = (len(batch) + 1) * rows_each
-        if batch and (rows > BATCH_ROWS or rows * lengths[index] > BATCH_TOKENS):
+        if batch and (rows > BATCH_ROWS or rows * lengths[index] > tokens):
             yield batch
             batch = []
         batch.append(index)
@@ -36,6 +37,7 @@ def batches_by_length(lengths: dict[int, int], rows_each: int) -> Iterator[list[
 class Decoder:
     network: Network
     vocabulary: Vocabulary
+    languages: list[Language]  # those that it writes
     memory_size: int = 0  # how many recent sentences are remembered, and not decoded again
     memory: OrderedDict[tuple[str, Language, int], list[Candidate]] = field(
         default_factory=OrderedDict, repr=False

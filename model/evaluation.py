@@ -1,7 +1,6 @@
 """BLEU and chrF of a translator, by sacreBLEU."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from sacrebleu.metrics.bleu import BLEU
@@ -9,37 +8,29 @@ from sacrebleu.metrics.chrf import CHRF
 
 from model.corpus import Pair
 from model.language import Language, Target
+from model.manifest import Scores
 from model.translation import Request, Translation
 from model.translator import Translator
 
 PAIRS_AT_ONCE = 2000
 
 
-@dataclass(frozen=True)
-class Scores:
-    lines: int
-    bleu: float
-    chrf: float
-
-
 def score(outputs: Sequence[str], references: Sequence[str], language: Language) -> Scores:
     tokenize: Literal["zh", "13a"] = "zh" if language is Language.CHINESE else "13a"
     bleu = BLEU(tokenize=tokenize).corpus_score(outputs, [references])
     chrf = CHRF().corpus_score(outputs, [references])
-    return Scores(len(outputs), round(bleu.score, 2), round(chrf.score, 2))
+    return Scores(lines=len(outputs), bleu=round(bleu.score, 2), chrf=round(chrf.score, 2))
 
 
 def translate_pairs(
     translator: Translator, pairs: Sequence[Pair], into: Language
 ) -> tuple[list[Translation], list[str]]:
     """Returns the translations and their references."""
-    english, chinese = [pair.english for pair in pairs], [pair.chinese for pair in pairs]
-    sources, references = (english, chinese) if into is Language.CHINESE else (chinese, english)
-    requests = [Request(source, Target(into.value)) for source in sources]
+    requests = [Request(pair.towards(into)[0], Target(into.value)) for pair in pairs]
     translations = []
     for start in range(0, len(requests), PAIRS_AT_ONCE):
         translations += translator.translate(requests[start : start + PAIRS_AT_ONCE])
-    return translations, references
+    return translations, [pair.towards(into)[1] for pair in pairs]
 
 
 def evaluate(translator: Translator, pairs: Sequence[Pair], into: Language) -> Scores:

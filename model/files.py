@@ -1,5 +1,9 @@
-"""Reading the files that people hand us."""
+"""Reading and writing files, with errors that people can act on."""
 
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from model.errors import FanyiError
@@ -48,3 +52,35 @@ def column_label(cell: str) -> str | None:
     if name in ("target", "target term", "translation", "chinese", "zh", "译文", "翻译", "中文"):
         return "target"
     return None
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def plain_write_errors(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FanyiError(f"{place} can't be written: {error.strerror or error}.") from None
+
+
+def flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """After a crash or a full disk, the file is the old one or the new one."""
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        draft.write_bytes(content)
+        flush_to_disk(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

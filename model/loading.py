@@ -1,21 +1,53 @@
-"""Turns a checkpoint folder into a decoder. Nothing else causes Paddle to be imported."""
+"""Turns a model's folder into a translator. Paddle is imported only then."""
 
 from pathlib import Path
 
-from model.checkpoint import read_config, read_weights
+from model import manifest
+from model.checkpoint import BUNDLED, read_config, read_weights
 from model.decoder import Decoder
+from model.language import Language
+from model.manifest import Architecture
+from model.recurrent.tables import TABLES
 from model.runtime import has_8_bit_kernels, start_paddle
 from model.transformer.definition import weight_shapes
 from model.transformer.ranges import read_ranges
-from model.vocabulary import Vocabulary
+from model.translator import Translator
+from model.vocabulary import MarianVocabulary
+
+
+def describe(folder: Path) -> tuple[Architecture, list[Language]]:
+    """A folder with no manifest is a Marian checkpoint."""
+    if (folder / manifest.FILE).exists():
+        stated = manifest.verify(folder)
+        return stated.architecture, stated.languages
+    read_config(folder)
+    return Architecture.TRANSFORMER, MarianVocabulary(folder).languages or list(Language)
 
 
 def load_decoder(folder: Path, threads: int, memory_size: int = 0, exact: bool = False) -> Decoder:
     """With `exact`, in float32 even if the model has ranges for 8 bits."""
-    config, vocabulary = read_config(folder), Vocabulary(folder)
+    architecture, languages = describe(folder)
+    if architecture is not Architecture.TRANSFORMER:
+        start_paddle(threads)
+        from model.recurrent.networks import NETWORKS
+
+        tables, network = TABLES[architecture].read(folder), NETWORKS[architecture]
+        weights = read_weights(folder, network.shapes(tables))
+        return Decoder(network(tables, weights, training=False), tables, languages, memory_size)
+
+    config, vocabulary = read_config(folder), MarianVocabulary(folder)
     weights, ranges = read_weights(folder, weight_shapes(config)), read_ranges(folder)
     start_paddle(threads)
     from model.transformer.engine import MarianEngine
 
     ranges = ranges if has_8_bit_kernels() and not exact else {}
-    return Decoder(MarianEngine(config, weights, ranges, threads), vocabulary, memory_size)
+    engine = MarianEngine(config, weights, ranges, threads)
+    return Decoder(engine, vocabulary, languages, memory_size)
+
+
+def load_translator(folder: Path, threads: int, memory_size: int = 0) -> Translator:
+    """The bundled model serves the direction that this one lacks."""
+    decoder = load_decoder(folder, threads, memory_size)
+    if set(decoder.languages) == set(Language):
+        return Translator(decoder)
+    return Translator(decoder, load_decoder(BUNDLED, threads, memory_size))

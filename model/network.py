@@ -1,10 +1,12 @@
-"""All that search needs from a network."""
+"""All that decoding needs from a network and its vocabulary."""
 
 from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from model.language import Language
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
@@ -28,3 +30,10 @@ class Network(Protocol):
     max_length: int
 
     def encode(self, sources: Sequence[Sequence[int]]) -> DecoderState: ...
+
+
+class Vocabulary(Protocol):
+    def __contains__(self, piece: str) -> bool: ...
+    def count_pieces(self, text: str) -> int: ...
+    def encode(self, text: str, into: Language) -> list[int]: ...
+    def decode(self, ids: Sequence[int]) -> str: ...

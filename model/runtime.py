@@ -1,7 +1,9 @@
-"""Imports Paddle, set up for serving on a CPU."""
+"""Imports Paddle, set up for this machine."""
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -29,3 +31,16 @@ def start_paddle(threads: int) -> None:
     paddle.disable_signal_handler()
     paddle.set_device("cpu")
     paddle.base.core.set_num_threads(threads)
+
+
+@contextmanager
+def training_device() -> Iterator[None]:
+    """A GPU, where this build of Paddle has one."""
+    import paddle
+
+    has_gpu = paddle.device.is_compiled_with_cuda() and paddle.device.cuda.device_count()
+    paddle.set_device("gpu" if has_gpu else "cpu")
+    try:
+        yield
+    finally:
+        paddle.set_device("cpu")

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from model.decoder import Candidate, Decoder
 from model.draft import Draft, Segment
-from model.errors import FanyiError
 from model.language import Language
 from model.simplify import around_masks, by_clause
 from model.text.checks import FATAL, Fault, find_faults
@@ -33,8 +32,13 @@ class Attempt:
 class Translator:
     """Not for two threads at once: the network's buffers are shared."""
 
-    def __init__(self, decoder: Decoder) -> None:
-        self.decoder = decoder
+    def __init__(self, *decoders: Decoder) -> None:
+        """Each language is written by the first decoder that can."""
+        self.decoders = {into: d for d in reversed(decoders) for into in d.languages}
+
+    def forget(self) -> None:
+        for decoder in self.decoders.values():
+            decoder.memory.clear()
 
     def translate(self, requests: Sequence[Request]) -> list[Translation]:
         # Looking a glossary up hashes all its terms, so it is done once for those that share it.
@@ -44,48 +48,52 @@ class Translator:
         while segments := [segment for draft in drafts for segment in draft.waiting]:
             for draft in drafts:
                 draft.waiting = []
-            attempts = self.best_attempts(segments)
+            attempts = {}
+            for decoder in {id(d): d for d in self.decoders.values()}.values():
+                own = [s for s in segments if self.decoders[s.draft.into] is decoder]
+                attempts |= best_attempts(decoder, own)
             for segment in segments:
                 settle(segment, attempts.get(segment))
         return [finish(draft) for draft in drafts]
 
     def draft(self, request: Request, glossary: Glossary) -> Draft:
-        draft = Draft(request.text, request.target, glossary)
-        if draft.waiting and not self.decoder.vocabulary.writes(draft.into):
-            raise FanyiError(f"This model can't translate into {draft.into.name.title()}.")
-        return draft
+        return Draft(request.text, request.target, glossary)
 
-    def best_attempts(self, segments: list[Segment]) -> dict[Segment, Attempt]:
-        """Greedy for all; beam search for what fails a check; then with numbers masked too."""
-        best: dict[Segment, Attempt] = {}
-        sources = {segment: segment.source for segment in segments}
-        self.attempt(sources, 1, best)
-        sources = {s: s.source for s in segments if s not in best or best[s].faults}
-        self.attempt(sources, BEAM_WIDTH, best)
-        sources = {
-            s: s.draft.mask_literals(s.source) for s in sources if s not in best or best[s].faults
-        }
-        self.attempt({s: text for s, text in sources.items() if text != s.source}, BEAM_WIDTH, best)
-        return best
 
-    def attempt(
-        self, sources: dict[Segment, str], width: int, best: dict[Segment, Attempt]
-    ) -> None:
-        """Records in `best` each output that is fit to show and has fewer faults than the last."""
-        vocabulary, prompts = self.decoder.vocabulary, {}
-        for segment, source in sources.items():
-            language, masks = segment.draft.source, segment.draft.masks
-            prompt = Prompt.of(for_network(source, language, vocabulary), language, masks)
-            if prompt.fits(vocabulary):
-                prompts[segment] = prompt
-        decoded = self.decoder.decode([(p.text, s.draft.into) for s, p in prompts.items()], width)
-        for (segment, prompt), candidates in zip(prompts.items(), decoded, strict=True):
-            for candidate in candidates:
-                finished = candidate.hypothesis.finished
-                faults = find_faults(prompt, candidate.text, finished, segment.draft.into)
-                fewer = segment not in best or len(faults) < len(best[segment].faults)
-                if fewer and not faults & FATAL:
-                    best[segment] = Attempt(prompt, candidate, faults)
+def best_attempts(decoder: Decoder, segments: list[Segment]) -> dict[Segment, Attempt]:
+    """Greedy for all; beam search for what fails a check; then with numbers masked too."""
+    best: dict[Segment, Attempt] = {}
+    sources = {segment: segment.source for segment in segments}
+    try_sources(decoder, sources, 1, best)
+    sources = {s: s.source for s in segments if s not in best or best[s].faults}
+    try_sources(decoder, sources, BEAM_WIDTH, best)
+    sources = {
+        s: s.draft.mask_literals(s.source) for s in sources if s not in best or best[s].faults
+    }
+    try_sources(
+        decoder, {s: text for s, text in sources.items() if text != s.source}, BEAM_WIDTH, best
+    )
+    return best
+
+
+def try_sources(
+    decoder: Decoder, sources: dict[Segment, str], width: int, best: dict[Segment, Attempt]
+) -> None:
+    """Records in `best` each output that is fit to show and has fewer faults than the last."""
+    vocabulary, prompts = decoder.vocabulary, {}
+    for segment, source in sources.items():
+        language, masks = segment.draft.source, segment.draft.masks
+        prompt = Prompt.of(for_network(source, language, vocabulary), language, masks)
+        if prompt.fits(vocabulary):
+            prompts[segment] = prompt
+    decoded = decoder.decode([(p.text, s.draft.into) for s, p in prompts.items()], width)
+    for (segment, prompt), candidates in zip(prompts.items(), decoded, strict=True):
+        for candidate in candidates:
+            finished = candidate.hypothesis.finished
+            faults = find_faults(prompt, candidate.text, finished, segment.draft.into)
+            fewer = segment not in best or len(faults) < len(best[segment].faults)
+            if fewer and not faults & FATAL:
+                best[segment] = Attempt(prompt, candidate, faults)
 
 
 def settle(segment: Segment, attempt: Attempt | None) -> None:

@@ -13,14 +13,14 @@ from model.network import Example
 TARGET_TOKENS = {Language.CHINESE: ">>cmn_Hans<<", Language.ENGLISH: ">>eng<<"}
 
 
-class Vocabulary:
+class MarianVocabulary:
     def __init__(self, folder: Path) -> None:
         try:
             self.source = SentencePieceProcessor(model_proto=(folder / "source.spm").read_bytes())
             self.target = SentencePieceProcessor(model_proto=(folder / "target.spm").read_bytes())
             self.ids: dict[str, int] = json.loads((folder / "vocab.json").read_bytes())
             self.unknown_id, self.end_id = self.ids["<unk>"], self.ids["</s>"]
-        except (RuntimeError, ValueError, KeyError, TypeError) as error:
+        except (OSError, RuntimeError, ValueError, KeyError, TypeError) as error:
             raise CheckpointError(folder, "its vocabulary files are damaged") from error
         self.pieces = {number: piece for piece, number in self.ids.items()}
         # A checkpoint with no target token at all is a one-way model, and needs none.
@@ -28,12 +28,10 @@ class Vocabulary:
             language: [self.ids[token]] if token in self.ids else []
             for language, token in TARGET_TOKENS.items()
         }
+        self.languages = [language for language in Language if self.prefixes[language]]
 
     def __contains__(self, piece: str) -> bool:
         return piece in self.ids
-
-    def writes(self, language: Language) -> bool:
-        return bool(self.prefixes[language]) or not any(self.prefixes.values())
 
     def count_pieces(self, text: str) -> int:
         return len(self.source.encode(text))

@@ -94,7 +94,7 @@ def test_evaluate_scores_only_the_share_asked_for(host, translate):
     (host.folder / "pairs.txt").write_text("\n".join(lines))
     done = host.run("evaluate", "pairs.txt", "--split", "test", "--json")
     assert json.loads(done.stdout) == {"to": "zh", "lines": 1, "bleu": 100, "chrf": 100}
-    assert done.stderr == "Lines skipped for lack of two columns: 1 (3).\n"
+    assert done.stderr == "Lines skipped as not pairs: 1 (3).\n"
 
 
 def test_doctor_passes_a_healthy_setup(stack):

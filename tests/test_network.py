@@ -123,7 +123,7 @@ def test_a_network_that_never_ends_is_cut_off_by_its_input_length(copy, sources)
 def test_a_remembered_sentence_is_not_decoded_again(decoder, monkeypatch):
     rows, encode = [], decoder.network.encode
     monkeypatch.setattr(decoder.network, "encode", lambda s: rows.append(len(s)) or encode(s))
-    remembering = Decoder(decoder.network, decoder.vocabulary, memory_size=2)
+    remembering = Decoder(decoder.network, decoder.vocabulary, decoder.languages, memory_size=2)
     cats, dogs, tea = ((text, Language.CHINESE) for text in ("cats", "dogs", "tea"))
     first = remembering.decode([cats, dogs, cats])
     assert remembering.decode([cats, tea])[0] == first[0]

@@ -1,5 +1,6 @@
 """Gathers what many task threads want translated into batches for the one translator."""
 
+import logging
 import queue
 import threading
 import time
@@ -9,6 +10,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from model.translation import Request, Translate, Translation
+
+log = logging.getLogger(__name__)
 
 # Bounds the time of one batch, and so how long a newcomer waits for it to end.
 BATCH_CHARACTERS = 20_000
@@ -28,8 +31,9 @@ class Job:
 class Batcher:
     """There is no timer: each batch is whatever queued up while the last one was decoded."""
 
-    def __init__(self, translate: Translate) -> None:
-        self.translate_batch = translate
+    def __init__(self, translate: Translate, upkeep: Callable[[], None] = lambda: None) -> None:
+        """`upkeep` is called on the same thread before each batch, and each second when idle."""
+        self.translate_batch, self.upkeep = translate, upkeep
         self.jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self.busy_since: float | None = None
         threading.Thread(target=self.run, name="batcher", daemon=True).start()
@@ -48,13 +52,21 @@ class Batcher:
 
     def run(self) -> None:
         while True:
-            batch = [self.jobs.get()]
-            characters = batch[0].characters
-            while characters < BATCH_CHARACTERS and not self.jobs.empty():
+            try:
+                batch = [self.jobs.get(timeout=1)]
+            except queue.Empty:
+                batch = []
+            self.busy_since = time.monotonic()
+            try:
+                self.upkeep()
+            except Exception:
+                log.exception("The model could not be changed")
+            characters = sum(job.characters for job in batch)
+            while batch and characters < BATCH_CHARACTERS and not self.jobs.empty():
                 batch.append(self.jobs.get())
                 characters += batch[-1].characters
-            self.busy_since = time.monotonic()
-            self.serve(batch)
+            if batch:
+                self.serve(batch)
             self.busy_since = None
 
     def serve(self, batch: list[Job]) -> None:

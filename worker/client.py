@@ -17,11 +17,10 @@ from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
 from model.translation import Translation
-from worker.connection import CHAT_QUEUE, TRANSLATE_TASK, connect, create_app
+from worker.connection import CHAT_QUEUE, REDIS_DOWN, TRANSLATE_TASK, connect, create_app
 from worker.messages import REQUEST_LEASE_SECONDS, Order, Reply, replies_key, request_key
 from worker.presence import alive
 
-REDIS_DOWN = "The translation queue (Redis) can't be reached; please try again shortly."
 NO_WORKER = "No translation worker is running; please try again shortly."
 QUEUE_FULL = "The translation queue is full; please try again shortly."
 TOO_SLOW = "The translation took too long and was dropped; please try again shortly."

@@ -1,16 +1,37 @@
 """Connections to Redis, directly and through Celery. All of them give up quickly."""
 
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery
-from redis import Redis
+from redis import Redis, RedisError
 from redis.backoff import NoBackoff
+from redis.exceptions import OutOfMemoryError
 from redis.retry import Retry
 
+from model.errors import FanyiError
+
 TIMEOUT_SECONDS = 2
+TRANSFER_SECONDS = 60  # for whole files
 CHAT_QUEUE = "fanyi:chat"
 TRANSLATE_TASK = "fanyi.translate"
+REDIS_DOWN = "The translation queue (Redis) can't be reached; please try again shortly."
+
+
+class OutageError(FanyiError):
+    """Trying again may help."""
+
+
+@contextmanager
+def plain_errors(when_full: str) -> Iterator[None]:
+    try:
+        yield
+    except OutOfMemoryError:
+        raise FanyiError(when_full) from None
+    except RedisError:
+        raise OutageError(REDIS_DOWN) from None
 
 
 def connect(url: str, timeout: float = TIMEOUT_SECONDS) -> Redis:

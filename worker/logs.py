@@ -18,5 +18,5 @@ def start_logging(service: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(TextlessFormatter(f"%(asctime)s {service} %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    for package in ("bot", "cli", "worker"):
+    for package in ("bot", "cli", "model", "worker"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -18,6 +18,10 @@ def request_key(request_id: str) -> str:
     return f"fanyi:request:{request_id}"
 
 
+def deliveries_key(request_id: str) -> str:
+    return f"fanyi:deliveries:{request_id}"
+
+
 def replies_key(client_id: str) -> str:
     return f"fanyi:replies:{client_id}"
 

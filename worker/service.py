@@ -1,17 +1,17 @@
 """The worker process: one model in memory, served to Celery's task threads."""
 
+import gc
 import logging
 import os
+import signal
 import socket
 import threading
 from typing import Any
 
 from celery import signals
 
-from model.checkpoint import CheckpointError
-from model.loading import load_decoder
-from model.translation import Request
-from model.translator import Translator
+from model.errors import FanyiError
+from model.serving import ServingModel
 from worker import tasks
 from worker.batcher import Batcher
 from worker.connection import TRANSLATE_TASK, connect, create_app
@@ -29,12 +29,20 @@ STUCK_AFTER_SECONDS = 120
 def run_worker(settings: Settings, redis_url: str) -> int:
     """Serves until SIGTERM, finishes the work in hand, and returns the exit code."""
     try:
-        translator = Translator(load_decoder(settings.fanyi_model, settings.fanyi_threads))
-    except CheckpointError as error:
+        model = ServingModel(
+            settings.store, settings.fanyi_threads, settings.fanyi_cached_sentences
+        )
+    except FanyiError as error:
         raise SetupError(str(error)) from error
-    # Sets up the graphs and the dictionaries, which the first user would otherwise wait for.
-    translator.translate([Request("Hello")])
-    batcher, redis, app = Batcher(translator.translate), connect(redis_url), create_app(redis_url)
+    gc.freeze()  # or each full collection would walk all of Paddle, in the middle of a request
+
+    def upkeep() -> None:
+        # Unhandled, so that it ends a stuck worker even inside C code. Its supervisor restarts it.
+        signal.alarm(2 * STUCK_AFTER_SECONDS)
+        model.refresh()
+
+    batcher = Batcher(model.translate, upkeep)
+    redis, app = connect(redis_url), create_app(redis_url)
 
     def translate(request_id: str) -> None:
         tasks.translate(request_id, redis, batcher)
@@ -42,13 +50,16 @@ def run_worker(settings: Settings, redis_url: str) -> int:
     app.task(translate, name=TRANSLATE_TASK, shared=False)
     ready = threading.Event()
     heartbeat = Heartbeat(
-        redis, "worker", lambda: ready.is_set() and batcher.seconds_on_batch() < STUCK_AFTER_SECONDS
+        redis,
+        "worker",
+        lambda: ready.is_set() and batcher.seconds_on_batch() < STUCK_AFTER_SECONDS,
+        lambda: model.folder.name,
     )
 
     def announce(**_: Any) -> None:
         ready.set()
         heartbeat.beat()
-        log.info("Ready, with the model in %s", settings.fanyi_model)
+        log.info("Ready")
 
     signals.worker_ready.connect(announce, weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery's hands off it

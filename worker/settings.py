@@ -9,6 +9,9 @@ from redis import ConnectionPool
 
 from model.checkpoint import BUNDLED
 from model.errors import FanyiError
+from model.store import ModelStore
+from model.training import tatoeba
+from worker.cpu_limit import default_threads
 
 
 class SetupError(FanyiError):
@@ -26,7 +29,9 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(default=None, repr=False)
     fanyi_home: Path = Field(default_factory=lambda: user_data_path("fanyi"))
     fanyi_model: Path = BUNDLED
-    fanyi_threads: PositiveInt = 1
+    fanyi_threads: PositiveInt = Field(default_factory=default_threads)
+    fanyi_cached_sentences: int = Field(default=10_000, ge=0)
+    fanyi_corpus_url: str = tatoeba.URL
     fanyi_queue_limit: PositiveInt = 500
     fanyi_file_mib: int = Field(default=10, ge=1, le=100)
     fanyi_file_segments: PositiveInt = 200_000
@@ -34,6 +39,10 @@ class Settings(BaseSettings):
     fanyi_jobs_per_user: PositiveInt = 5
     fanyi_job_storage_mib: PositiveInt = 512
     fanyi_job_days: float = Field(default=7, gt=0, le=3650)
+
+    @property
+    def store(self) -> ModelStore:
+        return ModelStore(self.fanyi_home, self.fanyi_model)
 
     @field_validator("redis_url")
     @classmethod

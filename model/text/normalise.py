@@ -5,9 +5,9 @@ import unicodedata
 import regex
 
 from model.language import Language
+from model.network import Vocabulary
 from model.text.masks import MASK_RANGE
 from model.text.script import ENGLISH_GRAMMAR, to_simplified
-from model.vocabulary import Vocabulary
 
 # Full-width letters and digits, and every kind of space. One character for one, so offsets hold.
 NARROW = {

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import regex
 
 from model.language import Language
+from model.network import Vocabulary
 from model.text.masks import MASK, Kind, Masks
 from model.text.spans import UNNUMBERED_FIELD
-from model.vocabulary import Vocabulary
 
 TAG = regex.compile(r"</?[xb][0-9]+>")
 
@@ -31,8 +31,7 @@ class Prompt:
                 atoms += 1
         text = MASK.sub(lambda m: tag_of[m[0]], masked)
         if language is Language.ENGLISH:
-            # The space lets the first word keep its word-start piece.
-            text = regex.sub(r" (</b\d+>)", r"\1", regex.sub(r"(<b\d+>) ?", r"\1 ", text))
+            text = space_tags(text)
         return cls(text, {tag: mask for mask, tag in tag_of.items()}, masks)
 
     def fits(self, vocabulary: Vocabulary) -> bool:
@@ -59,6 +58,11 @@ class Prompt:
         # Two atoms that the translation brought together must not run into each other.
         output = regex.sub(r"(?<=<x\d>(?:</b\d>)*)(?=(?:<b\d>)*<x\d>)", " ", output)
         return TAG.sub(lambda m: self.mask_of[m[0]], output)
+
+
+def space_tags(english: str) -> str:
+    """A space after an opening tag lets the first word keep its word-start piece."""
+    return regex.sub(r" (</b\d+>)", r"\1", regex.sub(r"(<b\d+>) ?", r"\1 ", english))
 
 
 def parents(text: str) -> dict[str, str] | None:

@@ -18,7 +18,7 @@ from model.transformer.definition import weight_shapes
 from model.transformer.eager import EagerTransformer
 from model.transformer.engine import MarianEngine
 from model.transformer.ranges import FILE, Ranges, write_ranges
-from model.vocabulary import Vocabulary
+from model.vocabulary import MarianVocabulary
 
 PAIRS = 240
 BATCH = 16
@@ -57,7 +57,7 @@ def mean_loss(engine: MarianEngine, examples: list[Example]) -> float:
 
 def calibrate(folder: Path, languages: list[Language], threads: int) -> bool:
     """Returns whether the model is fit for 8 bits."""
-    config, vocabulary = read_config(folder), Vocabulary(folder)
+    config, vocabulary = read_config(folder), MarianVocabulary(folder)
     weights, pairs = read_weights(folder, weight_shapes(config)), read_corpus(CHAT_TRAIN).pairs
     examples = [
         example

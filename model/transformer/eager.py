@@ -9,6 +9,7 @@ from paddle.nn import functional
 
 from model.checkpoint import MarianConfig
 from model.network import Example, Floats
+from model.parameters import as_parameters
 from model.transformer.definition import Layout, Transformer, sinusoids
 from model.transformer.packing import Packing
 
@@ -18,11 +19,13 @@ OUTPUT_LAYER = ("shared.weight", "final_logits_bias")
 class EagerTransformer:
     def __init__(self, config: MarianConfig, weights: dict[str, Floats], dropout: float) -> None:
         self.config, self.dropout = config, dropout
-        self.weights = {
-            name: paddle.base.framework.EagerParamBase.from_tensor(paddle.to_tensor(a), name=name)
-            for name, a in weights.items()
-        }
+        self.weights = as_parameters(weights, training=True)
         self.weights["final_logits_bias"].stop_gradient = True  # it bars some tokens
+        # The padding token's row starts the decoder, and other Marian readers take it for zero.
+        learning = paddle.to_tensor(np.arange(config.vocab_size)[:, None] != config.pad_token_id)
+        self.weights["shared.weight"].register_hook(
+            lambda change: change * learning.astype("float32")
+        )
         self.positions = sinusoids(config.max_position_embeddings, config.d_model)
 
     def logits(self, examples: Sequence[Example]) -> Tensor:
@@ -41,13 +44,11 @@ class EagerTransformer:
 
     def embed(self, packing: Packing) -> Tensor:
         x = paddle.gather(self.weights["shared.weight"], paddle.to_tensor(packing.ids))
-        # The padding token's row is zero, and must stay so for other Marian readers.
-        real = (packing.ids != self.config.pad_token_id)[:, None].astype(np.float32)
-        x = x * paddle.to_tensor(real * self.config.embedding_scale)
+        x = x * self.config.embedding_scale
         return self.drop(x + paddle.to_tensor(self.positions[packing.positions]))
 
     def drop(self, x: Tensor) -> Tensor:
-        return functional.dropout(x, self.dropout) if self.dropout else x
+        return functional.dropout(x, self.dropout) if self.dropout and not x.stop_gradient else x
 
     def linear(self, x: Tensor, layer: str) -> Tensor:
         names = OUTPUT_LAYER if layer == "output" else (f"{layer}.weight", f"{layer}.bias")

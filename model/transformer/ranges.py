@@ -1,12 +1,12 @@
 """The range of each linear layer's input, which lets a model be served in 8 bits."""
 
-import hashlib
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from model.checkpoint import CheckpointError
+from model.checkpoint import WEIGHTS, CheckpointError
+from model.files import file_hash
 
 FILE = "ranges.json"
 Ranges = dict[str, tuple[FiniteFloat, FiniteFloat]]
@@ -18,11 +18,6 @@ class StoredRanges(BaseModel):
     ranges: Ranges
 
 
-def weights_hash(folder: Path) -> str:
-    with (folder / "model.safetensors").open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def read_ranges(folder: Path) -> Ranges:
     """Empty if there are none for these very weights."""
     if not (folder / FILE).exists():
@@ -31,9 +26,9 @@ def read_ranges(folder: Path) -> Ranges:
         stored = StoredRanges.model_validate_json((folder / FILE).read_bytes())
     except ValidationError:
         raise CheckpointError(folder, f"{FILE} is damaged, or from a later release") from None
-    return stored.ranges if stored.weights == weights_hash(folder) else {}
+    return stored.ranges if stored.weights == file_hash(folder / WEIGHTS) else {}
 
 
 def write_ranges(folder: Path, ranges: Ranges) -> None:
-    stored = StoredRanges(weights=weights_hash(folder), ranges=ranges)
+    stored = StoredRanges(weights=file_hash(folder / WEIGHTS), ranges=ranges)
     (folder / FILE).write_text(stored.model_dump_json() + "\n")

@@ -83,6 +83,7 @@ class StaticOperators(Program):
         if activation == "relu":
             inner = self.linear(self.quantise(x, first), first, relu_into=second)
             return self.linear(inner, second)
+        activation = "silu" if activation == "swish" else activation
         return self.project(self.apply(activation, *self.project(x, first)), second)[0]
 
     def add_and_norm(self, x: str, change: str, layer: str) -> str:

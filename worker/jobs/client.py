@@ -1,15 +1,10 @@
 """An owner's side of the ledger, for the bot and the command line. Every call blocks."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import cast
 
-from redis import RedisError
-from redis.exceptions import OutOfMemoryError
-
 from model.errors import FanyiError
-from worker.client import REDIS_DOWN
+from worker.connection import plain_errors
 from worker.jobs.plan import Plan
 from worker.jobs.record import TERMINAL, VERSION, Job, Record, State, Summary
 from worker.jobs.store import ENDED_KEY, SCRIPT, Store, job_key
@@ -20,31 +15,17 @@ STORAGE_FULL = "There is no room for another job; delete finished ones, or try a
 FIELDS = "version record state created started segments_done chunks_done summary error".split()
 
 
-class OutageError(FanyiError):
-    """Trying again may help."""
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except OutOfMemoryError:
-        raise FanyiError(STORAGE_FULL) from None
-    except RedisError:
-        raise OutageError(REDIS_DOWN) from None
-
-
 class JobClient:
     def __init__(self, url: str, settings: Settings) -> None:
         self.store, self.settings = Store(url), settings
         self.limits = (settings.fanyi_jobs_per_user, settings.fanyi_job_storage_mib * 2**20)
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def check_room(self, owner: str, size: int) -> None:
         """Lets a refusal come before the work of reading a file. `submit` checks again."""
         self.refuse_unless_ok(self.store.run("room", owner, size, *self.limits))
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def submit(self, plan: Plan) -> None:
         record = plan.record
         chunks = {f"chunk:{n}": json.dumps(chunk) for n, chunk in enumerate(plan.chunks, 1)}
@@ -82,7 +63,7 @@ class JobClient:
         if answer != b"ok":
             raise FanyiError(reasons[answer])
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def find(self, job_id: str) -> Job | None:
         """Anybody's job. Use `get` for an id that a user gave."""
         now, milliseconds_kept, values = self.store.run("read", job_id, *FIELDS)
@@ -107,13 +88,13 @@ class JobClient:
             raise FanyiError(NO_SUCH_JOB)
         return job
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def owned_by(self, owner: str) -> list[Job]:
         """Newest first."""
         jobs = (self.find(job_id.decode()) for job_id in self.store.run("list", owner))
         return sorted(filter(None, jobs), key=lambda job: -job.created)
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def output(self, job: Job) -> bytes:
         if job.state is not State.DONE:
             raise FanyiError(job.error or f"That job is not finished: {job.status}.")
@@ -122,18 +103,18 @@ class JobClient:
             raise FanyiError(NO_SUCH_JOB)
         return output
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def remove(self, owner: str, job_id: str, *, even_if_ended: bool) -> None:
         self.refuse_unless_ok(self.store.run("remove", checked(job_id), owner, int(even_if_ended)))
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def unannounced(self) -> list[str]:
         """The jobs that have ended, and whose owners on Discord have not been told."""
         return sorted(
             name.decode() for name in cast(set[bytes], self.store.redis.smembers(ENDED_KEY))
         )
 
-    @plain_errors()
+    @plain_errors(STORAGE_FULL)
     def mark_announced(self, job_id: str) -> None:
         self.store.redis.srem(ENDED_KEY, job_id)
 

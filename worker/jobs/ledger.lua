@@ -134,6 +134,9 @@ function steps.renew(id, piece, model, lease)
   if is_open(id, piece, model) then redis.call('ZADD', todo_key(id), now + lease, piece) end
 end
 
+-- Its jobs then start again with the new model at once, unless a worker still has it.
+function steps.retire(model) redis.call('DEL', model_key(model)) end
+
 -- The first result for a chunk stands, so doing one twice is harmless.
 function steps.store(id, piece, model, result, segments)
   if not is_open(id, piece, model) then return end

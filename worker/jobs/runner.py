@@ -15,13 +15,14 @@ from contextlib import contextmanager, suppress
 
 from redis import RedisError
 
-from model.checkpoint import fingerprint
 from model.errors import FanyiError
+from model.serving import ServingModel
 from model.translation import Translate
 from worker.jobs.claims import LEASE_SECONDS, Claim, claim_next
 from worker.jobs.store import Store
-from worker.jobs.work import assemble, left_as_written, load_translator, translate_chunk
+from worker.jobs.work import REMEMBERED_SENTENCES, assemble, left_as_written, translate_chunk
 from worker.logs import start_logging
+from worker.processes import stop_event
 from worker.settings import load_settings
 
 log = logging.getLogger("worker.jobs.runner")  # __name__ is "__main__" here
@@ -74,15 +75,17 @@ def serve(claim: Claim, translate: Translate) -> None:
         claim.fail(FAILED)
 
 
-def serve_until(
-    stopped: Callable[[], bool], store: Store, model: str, translate: Translate
-) -> None:
+def serve_until(stopped: Callable[[], bool], store: Store, model: ServingModel) -> None:
     last_work = time.monotonic()
     while not stopped() and time.monotonic() - last_work < IDLE_SECONDS:
+        before = model.fingerprint
+        model.refresh()
         with suppress(RedisError):  # the lease then runs out, and the piece is done again
-            if claim := claim_next(store, model):
+            if model.fingerprint != before:
+                store.run("retire", before)
+            if claim := claim_next(store, model.fingerprint):
                 with holding(claim):
-                    serve(claim, translate)
+                    serve(claim, model.translate)
                 last_work = time.monotonic()
                 continue
         time.sleep(POLL_SECONDS)
@@ -93,16 +96,9 @@ def main(worker_pid: int) -> None:
     start_logging("bulk")
     settings = load_settings()
     assert settings.redis_url
-    translate = load_translator(settings.fanyi_model, settings.fanyi_threads)
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
-    serve_until(
-        lambda: stop.is_set() or os.getppid() != worker_pid,
-        Store(settings.redis_url),
-        fingerprint(settings.fanyi_model),
-        translate,
-    )
+    model = ServingModel(settings.store, settings.fanyi_threads, REMEMBERED_SENTENCES)
+    stop, store = stop_event(), Store(settings.redis_url)
+    serve_until(lambda: stop.is_set() or os.getppid() != worker_pid, store, model)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from worker.connection import connect
+from worker.connection import TRANSFER_SECONDS, connect
 
 SCRIPT = Path(__file__).with_name("ledger.lua").read_text()
-TRANSFER_SECONDS = 60
 ENDED_KEY = "fanyi:jobs:ended"
 
 
@@ -17,7 +16,7 @@ def job_key(job_id: str) -> str:
 class Store:
     def __init__(self, url: str) -> None:
         self.redis = connect(url)
-        self.patient_redis = connect(url, TRANSFER_SECONDS)  # for whole files
+        self.patient_redis = connect(url, TRANSFER_SECONDS)
         self.script = self.redis.register_script(SCRIPT)
 
     def run(self, step: str, *arguments: str | bytes | float, patient: bool = False) -> Any:

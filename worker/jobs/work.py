@@ -2,15 +2,12 @@
 
 import logging
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from model.errors import FanyiError
 from model.language import Target
-from model.loading import load_decoder
 from model.text.glossary import Term
 from model.translation import Request, Translate, Unchanged
-from model.translator import Translator
 from worker.formats.document import Document, Passage
 from worker.jobs.record import Record, Summary
 
@@ -23,10 +20,6 @@ class Result(NamedTuple):
     text: str
     doubtful: bool
     unchanged: bool
-
-
-def load_translator(folder: Path, threads: int) -> Translate:
-    return Translator(load_decoder(folder, threads, REMEMBERED_SENTENCES)).translate
 
 
 def left_as_written(texts: Iterable[str]) -> dict[str, Result]:

@@ -1,0 +1,150 @@
+"""The options of `fanyi train`, `fanyi evaluate` and `fanyi models`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.options import JsonOption, ModelOption
+from model.checkpoint import BUNDLED, CheckpointError
+from model.corpus import Split
+from model.errors import FanyiError
+from model.language import Language
+from model.manifest import Architecture, Manifest, verify
+from worker.settings import load_settings
+
+models_app = typer.Typer(help="List, choose, import and delete models.")
+
+Name = Annotated[str, typer.Argument(help="As `fanyi models list` shows it.")]
+
+
+def train(
+    corpus: Annotated[
+        Path | None, typer.Argument(help="Pairs, or a zip of them. Default: Tatoeba's cmn.txt.")
+    ] = None,
+    arch: Annotated[Architecture, typer.Option(case_sensitive=False)] = Architecture.TRANSFORMER,
+    epochs: Annotated[int | None, typer.Option(help="The most passes over the corpus.")] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Learn a new vocabulary and weights.")
+    ] = False,
+    detach: Annotated[bool, typer.Option("--detach", help="Queue it, and return.")] = False,
+    status: Annotated[bool, typer.Option("--status", help="Show the latest retrain.")] = False,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Stop the running one.")] = False,
+) -> None:
+    """Train a model, and promote it if it beats the one that serves."""
+    from cli.local_queue import require_queue
+    from cli.train import retrain, show
+    from model.training.order import new_order
+    from worker.training.board import Board
+
+    settings = load_settings()
+    if cancel:
+        Board(require_queue(settings)).cancel()
+    elif status:
+        show(Board(require_queue(settings)).latest(), settings)
+    else:
+        order = new_order(arch, epochs, from_scratch, corpus.name if corpus else None)
+        retrain(order, corpus, detach, settings)
+
+
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="English, a tab and Chinese on each line.")],
+    split: Annotated[Split | None, typer.Option(help="Score only this share of the file.")] = None,
+    to: Annotated[Language, typer.Option(case_sensitive=False)] = Language.CHINESE,
+    model: ModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score the model on sentence pairs: BLEU and chrF, by sacreBLEU."""
+    from model import evaluation
+    from model.corpus import read_corpus, split_of
+    from model.loading import load_translator
+
+    corpus = read_corpus(file)
+    for complaint in corpus.complaints:
+        print(complaint, file=sys.stderr)
+    pairs = [pair for pair in corpus.pairs if split is None or split_of(pair.english) is split]
+    if not pairs:
+        raise FanyiError(f"{file} has no line in the {split} share.")
+    settings = load_settings()
+    translator = load_translator(settings.store.locate(model), settings.fanyi_threads)
+    scores = evaluation.evaluate(translator, pairs, to)
+    if as_json:
+        print(json.dumps({"to": to.value, **scores.model_dump()}))
+    else:
+        print(f"BLEU {scores.bleu:.1f}, chrF {scores.chrf:.1f} on {scores.lines:,} lines into {to}")
+
+
+def summary(manifest: Manifest) -> str:
+    scores = [
+        f"{part} → {into} chrF {found.chrf:.1f}"
+        for part, sheet in manifest.scores.items()
+        for into, found in sheet.items()
+        if into in manifest.languages
+    ]
+    parts = [manifest.architecture, f"from {manifest.origin}", ", ".join(scores), manifest.verdict]
+    return "; ".join(filter(None, parts))
+
+
+@models_app.callback(invoke_without_command=True)
+def list_by_default(context: typer.Context, as_json: JsonOption = False) -> None:
+    if not context.invoked_subcommand:
+        list_models(as_json)
+
+
+@models_app.command("list")
+def list_models(as_json: JsonOption = False) -> None:
+    """One line for each model. A star marks the chosen one."""
+    store = load_settings().store
+    chosen = store.lineage()[0]
+    for name in store.names():
+        folder, manifest, problem = store.folder(name), None, None
+        try:
+            manifest = None if folder == BUNDLED else verify(folder)
+        except CheckpointError as error:
+            problem = error.reason
+        if as_json:
+            facts = manifest.model_dump(mode="json", exclude={"files"}) if manifest else {}
+            print(
+                json.dumps({"name": name, "chosen": folder == chosen, "damage": problem, **facts})
+            )
+        else:
+            about = summary(manifest) if manifest else f"unusable: {problem}" if problem else ""
+            print(f"{'*' if folder == chosen else ' '} {name}  {about}".rstrip())
+
+
+@models_app.command()
+def use(name: Name) -> None:
+    """Make this model the one that serves. Workers change over by themselves."""
+    load_settings().store.use(name)
+    print(f"{name} serves now.")
+
+
+@models_app.command()
+def rollback() -> None:
+    """Go back to the model that served before."""
+    print(f"{load_settings().store.rollback().name} serves now.")
+
+
+@models_app.command()
+def delete(name: Name) -> None:
+    """Delete a model that does not serve."""
+    load_settings().store.delete(name)
+
+
+@models_app.command("import")
+def import_marian(
+    source: Annotated[str, typer.Argument(help="A Marian folder, or a Hugging Face name.")],
+    name: Annotated[str | None, typer.Option(help="By default, the source's last part.")] = None,
+    to: Annotated[
+        Language | None, typer.Option(case_sensitive=False, help="The one language it writes.")
+    ] = None,
+) -> None:
+    """Copy a Marian model into the store, and score it. It serves only after `use`."""
+    from model.importing import import_model
+
+    settings, name = load_settings(), name or Path(source).resolve().name
+    manifest = import_model(source, name, to, settings.store, settings.fanyi_threads)
+    print(f"{name}  {summary(manifest)}")
+    print(f"To serve it: fanyi models use {name}", file=sys.stderr)

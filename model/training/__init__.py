@@ -1,0 +1,1 @@
+"""Retraining: from a corpus to a candidate model, which must earn its promotion."""

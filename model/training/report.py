@@ -1,0 +1,35 @@
+"""What a finished run leaves for people: a text and a loss curve."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from model.manifest import CURVE, REPORT
+from model.training.judging import Judgement
+from model.training.progress import Progress
+
+
+def write_report(
+    folder: Path, name: str, notes: list[str], progress: Progress, judgement: Judgement
+) -> None:
+    lines = [f"Model {name}", judgement.verdict, *notes]
+    lines.append(f"Epochs: {progress.epoch}, in {progress.seconds / 60:.1f} min.")
+    for part, sheet in judgement.after.items():
+        for into, after in sheet.items():
+            before = judgement.before[part][into]
+            lines.append(
+                f"{part} → {into} ({after.lines}): BLEU {before.bleu:.1f} → {after.bleu:.1f}, "
+                f"chrF {before.chrf:.1f} → {after.chrf:.1f}"
+            )
+    for source, reference, output in judgement.examples:
+        lines += ["", f"Source:    {source}", f"Reference: {reference}", f"Output:    {output}"]
+    (folder / REPORT).write_text("\n".join(lines) + "\n", "utf-8")
+
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(*zip(*progress.train_loss, strict=True), label="training")
+    if progress.dev_loss:
+        axes.plot(*zip(*progress.dev_loss, strict=True), "o-", label="dev share")
+    axes.set(title=name, xlabel="epoch", ylabel="loss for each token")
+    axes.legend()
+    figure.savefig(folder / CURVE)

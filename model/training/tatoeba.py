@@ -1,0 +1,33 @@
+"""The corpus that is used when none is given."""
+
+from http.client import HTTPException
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+from model.corpus import MAX_MEBIBYTES, corpus_from_bytes
+from model.errors import FanyiError
+from model.files import check_size, read_bytes, write_atomically
+
+URL = "https://www.manythings.org/anki/cmn-eng.zip"
+TIMEOUT_SECONDS = 30
+
+
+def default_corpus(home: Path, url: str, copy: Path) -> bytes:
+    """The operator's own file, else a download, which is kept at `copy` for a run that resumes."""
+    for path in (home / "cmn.txt", home / "cmn-eng.zip", copy):
+        if path.exists():
+            return read_bytes(path, MAX_MEBIBYTES)
+    try:
+        # The site refuses Python's own User-Agent.
+        request = Request(url, headers={"User-Agent": "Mozilla/5.0 (Fanyi)", "Accept": "*/*"})
+        with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
+            content: bytes = response.read(MAX_MEBIBYTES * 2**20 + 1)
+        check_size("it", len(content), MAX_MEBIBYTES)
+        corpus_from_bytes(content, "it")
+    except (OSError, ValueError, HTTPException, FanyiError) as error:
+        raise FanyiError(
+            f"{url} can't be downloaded ({str(error).rstrip('.')}); fetch it yourself and put it, "
+            f"or the cmn.txt in it, in {home}."
+        ) from None
+    write_atomically(copy, content)
+    return content
