@@ -1,24 +1,25 @@
 """/bulk."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cancel_button import CancelButton
+from bot.desk import Asker, Desk
 from bot.dispatcher import Dispatcher, Watch
 from bot.job_messages import progress_text
 from bot.options import TARGET_CHOICES
-from bot.shutdown import hold_shutdown
 from model.files import check_size
 from model.language import Target
+from model.text.glossary import Term
 from worker.formats.context import Options
 from worker.formats.document import safe_name
 from worker.jobs.client import JobClient
-from worker.jobs.plan import plan_job
+from worker.jobs.plan import Plan, plan_job
 
 ENCODINGS = {
     "UTF-8": "UTF-8",
@@ -36,10 +37,8 @@ def name_as_saved(file: discord.Attachment) -> str:
 
 
 class Bulk(commands.Cog):
-    def __init__(
-        self, jobs: JobClient, dispatcher: Dispatcher, answering: set[asyncio.Task[Any]]
-    ) -> None:
-        self.jobs, self.dispatcher, self.answering = jobs, dispatcher, answering
+    def __init__(self, desk: Desk, jobs: JobClient, dispatcher: Dispatcher) -> None:
+        self.desk, self.jobs, self.dispatcher = desk, jobs, dispatcher
         self.reading = asyncio.Semaphore(2)  # bounds the memory of files being parsed
 
     @app_commands.command(description="Translate a file: txt, md, srt, vtt, csv, tsv, json or po")
@@ -67,24 +66,33 @@ class Bulk(commands.Cog):
     ) -> None:
         owner, name, settings = str(interaction.user.id), name_as_saved(file), self.jobs.settings
         check_size(name, file.size, settings.fanyi_file_mib)
-        hold_shutdown(self.answering)
+        asker = await self.desk.admit(interaction)
         await interaction.response.defer(ephemeral=not public, thinking=True)
         await asyncio.to_thread(self.jobs.check_room, owner, file.size)
         options = Options(
             to=Target(to) if to else None, column=column, bilingual=bilingual, encoding=encoding
         )
         async with self.reading:
-            content = await file.read()
-            plan = await asyncio.to_thread(plan_job, owner, name, content, options, (), settings)
+            content, terms = await file.read(), await self.desk.glossary(asker)
+            plan = await asyncio.to_thread(self.plan, asker, name, content, options, terms)
 
         job_id = plan.record.id
         self.dispatcher.watches[job_id] = watch = Watch(interaction)
         try:
             await asyncio.to_thread(self.jobs.submit, plan)
             text = progress_text(await asyncio.to_thread(self.jobs.get, owner, job_id))
-            view = discord.ui.View(timeout=None).add_item(CancelButton(job_id))
+            view = discord.ui.View(timeout=None).add_item(CancelButton(job_id, asker.locale))
             await interaction.edit_original_response(content=text, view=view)
             watch.shown = text
         except BaseException:
             del self.dispatcher.watches[job_id]  # if it was queued, it comes by DM
             raise
+
+    def plan(
+        self, asker: Asker, name: str, content: bytes, options: Options, terms: tuple[Term, ...]
+    ) -> Plan:
+        plan = plan_job(str(asker.user_id), name, content, options, terms, self.jobs.settings)
+        if not options.to and plan.record.target not in (Target.ENGLISH, asker.script):
+            options = options.model_copy(update={"to": asker.script})
+            return self.plan(asker, name, content, options, terms)
+        return replace(plan, record=plan.record.model_copy(update={"locale": asker.locale.value}))

@@ -1,20 +1,30 @@
 """The Discord client."""
 
-import asyncio
 import logging
-from typing import Any
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 
+from bot.about import About
 from bot.bulk import Bulk
+from bot.buttons import ReplyButton
 from bot.cancel_button import CancelButton
+from bot.desk import Desk
 from bot.dispatcher import Dispatcher
 from bot.errors import report
+from bot.forgetting import Forgetting
+from bot.glossary import Glossary
 from bot.jobs import Jobs
+from bot.listener import Listener
+from bot.locales import CommandTranslator
+from bot.retraining import Retraining
+from bot.settings import Settings
+from bot.syncing import sync_if_changed
 from bot.translate import Translate
 from worker.client import QueueClient
 from worker.jobs.client import JobClient
+from worker.training.board import Board
 
 log = logging.getLogger(__name__)
 
@@ -24,24 +34,45 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 class FanyiBot(commands.Bot):
     def __init__(self, queue: QueueClient, jobs: JobClient) -> None:
+        reads = jobs.settings.fanyi_read_messages
         super().__init__(
             commands.when_mentioned,
             help_command=None,
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(
+                guilds=True, guild_messages=reads, guild_reactions=reads, message_content=reads
+            ),
             allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=True
+            ),
             max_messages=None,
         )
-        self.queue, self.jobs = queue, jobs
-        self.answering: set[asyncio.Task[Any]] = set()
+        self.queue, self.jobs, self.desk = queue, jobs, Desk(queue, jobs.settings)
         self.tree.error(report)
 
     async def setup_hook(self) -> None:
-        await self.add_cog(Translate(self.queue, self.answering))
-        dispatcher = Dispatcher(self, self.jobs)
-        for cog in (dispatcher, Bulk(self.jobs, dispatcher, self.answering), Jobs(self.jobs)):
+        desk, jobs, dispatcher = self.desk, self.jobs, Dispatcher(self, self.jobs)
+        for cog in (
+            Translate(desk, self.tree),
+            dispatcher,
+            Bulk(desk, jobs, dispatcher),
+            Jobs(jobs),
+            Glossary(desk),
+            Settings(desk),
+            About(desk),
+            Forgetting(self, desk.records, jobs),
+            Retraining(Board(self.queue.url)),
+        ):
             await self.add_cog(cog)
-        self.add_dynamic_items(CancelButton)
-        await self.tree.sync()
+        if self.intents.message_content:
+            await self.add_cog(Listener(self, desk))
+        self.add_dynamic_items(CancelButton, ReplyButton)
+        await self.tree.set_translator(CommandTranslator())
+        await sync_if_changed(self.tree, self.queue.redis)
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands, and discord.py would log the text of an unknown one."""
 
     async def on_ready(self) -> None:
         log.info("Connected to Discord as %s", self.user)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import discord
 from discord.ext import commands, tasks
 
-from bot.job_messages import DEFAULT_UPLOAD_BYTES, outcome, progress_text, title
+from bot.job_messages import DEFAULT_UPLOAD_BYTES, outcome, progress_text, titled
+from bot.locales import say
 from worker.connection import OutageError
 from worker.jobs.client import JobClient
 from worker.jobs.record import Job
@@ -64,7 +65,9 @@ class Dispatcher(commands.Cog):
             await self.send_privately(job)
         elif watch and not job:
             with suppress(discord.HTTPException):
-                await watch.interaction.edit_original_response(content=CANCELLED, view=None)
+                await watch.interaction.edit_original_response(
+                    content=say(watch.interaction.locale, CANCELLED), view=None
+                )
         self.watches.pop(job_id, None)
         await asyncio.to_thread(self.jobs.mark_announced, job_id)
 
@@ -72,7 +75,7 @@ class Dispatcher(commands.Cog):
         text = progress_text(job)
         age = discord.utils.utcnow() - watch.interaction.created_at
         if age.total_seconds() > LAST_EDIT_SECONDS:
-            text = f"{title(job)}\nThis takes a while, so the result will come by DM. See `/jobs`."
+            text = titled(job, "This takes a while, so the result will come by DM. See `/jobs`.")
             del self.watches[job.record.id]
         try:
             if text != watch.shown:

@@ -5,21 +5,25 @@ from contextlib import suppress
 
 import discord
 
+from bot.desk import ChannelError
+from bot.locales import say, tell
 from bot.rendering import plain
 from model.errors import FanyiError
 
 log = logging.getLogger(__name__)
 
+LONGEST_SENTENCE = 900  # even with every character escaped, it fits a message
+
+
+def sentence_for(error: Exception, locale: discord.Locale) -> str:
+    cause = getattr(error, "original", error)
+    if not isinstance(cause, FanyiError):
+        log.error("A request failed", exc_info=cause)
+        return say(locale, "Something went wrong; please try again.")
+    sentence = say(locale, str(cause))[:LONGEST_SENTENCE]
+    return sentence if isinstance(cause, ChannelError) else plain(sentence)
+
 
 async def report(interaction: discord.Interaction, error: Exception) -> None:
-    cause = getattr(error, "original", error)
-    if isinstance(cause, FanyiError):
-        sentence = plain(str(cause))
-    else:
-        sentence = "Something went wrong; please try again."
-        log.error("Interaction %s failed", interaction.id, exc_info=cause)
     with suppress(discord.HTTPException):  # the interaction has expired: nobody is left to tell
-        if interaction.response.is_done():
-            await interaction.followup.send(sentence, ephemeral=True)
-        else:
-            await interaction.response.send_message(sentence, ephemeral=True)
+        await tell(interaction, sentence_for(error, interaction.locale))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.locales import say
 from bot.rendering import as_file, plain
 from worker.jobs.client import JobClient
 from worker.jobs.record import LISTED_LINES, Job, State
@@ -27,30 +28,36 @@ class Part:
         return [as_file(self.content, self.name)] if self.name else []
 
 
-def title(job: Job) -> str:
-    return f"`{job.record.name}` → {job.record.target} (job `{job.record.id}`)"
+def for_owner(job: Job, text: str) -> str:
+    return say(discord.Locale(job.record.locale), text)
+
+
+def title(job: Job, locale: discord.Locale) -> str:
+    return say(locale, f"`{job.record.name}` → {job.record.target} (job `{job.record.id}`)")
+
+
+def titled(job: Job, text: str) -> str:
+    return f"{title(job, discord.Locale(job.record.locale))}\n{for_owner(job, text)}"
 
 
 def progress_text(job: Job) -> str:
-    return (
-        f"{title(job)}\n{job.status}\n"
-        "-# If this message stops changing, the result comes by DM. `/jobs` has it too."
-    )
+    hint = "-# If this message stops changing, the result comes by DM. `/jobs` has it too."
+    return titled(job, f"{job.status}\n{hint}")
 
 
 def outcome(job: Job, jobs: JobClient, upload_bytes: int) -> list[Part]:
     """Blocks, to fetch and perhaps compress the file."""
     if job.state is State.FAILED:
-        return [Part(f"{title(job)} failed. {plain(job.error or '')}")]
+        return [Part(f"{titled(job, 'The job failed.')} {plain(for_owner(job, job.error or ''))}")]
     files = fit(job.record.output_name, jobs.output(job), upload_bytes - UPLOAD_MARGIN_BYTES)
     assert job.summary
-    text = f"{title(job)}\n{job.summary}"
+    text = str(job.summary)
     if len(files) > 1:
         text += f"\nIt comes in {len(files)} parts: save them all, and open the first with 7-Zip."
-    parts = [Part(text if n == 0 else "", *file) for n, file in enumerate(files)]
+    parts = [Part(titled(job, text) if n == 0 else "", *file) for n, file in enumerate(files)]
     if len(lines := job.summary.doubtful_lines) > LISTED_LINES:
         listing = "".join(f"{line}\n" for line in lines).encode()
-        parts.append(Part("All the doubtful lines:", "doubtful-lines.txt", listing))
+        parts.append(Part(for_owner(job, "All the doubtful lines:"), "doubtful-lines.txt", listing))
     return parts
 
 

@@ -9,20 +9,22 @@ from discord.ext import commands
 
 from bot.dispatcher import CANCELLED
 from bot.job_messages import outcome, title
+from bot.locales import say, tell
+from bot.options import MAX_CHOICES
 from bot.rendering import MESSAGE_LIMIT, length
 from model.errors import FanyiError
 from worker.connection import OutageError
 from worker.jobs.client import JobClient
 from worker.jobs.record import Job
 
-MAX_CHOICES, CHOICE_LENGTH = 25, 100
+CHOICE_LENGTH = 100
 
 
-def listing(jobs: list[Job]) -> str:
+def listing(jobs: list[Job], locale: discord.Locale) -> str:
     lines: list[str] = []
     room = MESSAGE_LIMIT - 100
     for job in jobs:
-        line = f"- {title(job)}: {job.status}"
+        line = f"- {title(job, locale)}: {say(locale, job.status)}"
         if (room := room - length(line) - 1) < 0:
             lines.append(
                 f"…and {len(jobs) - len(lines)} older; type a name in `fetch` to find one."
@@ -62,8 +64,8 @@ class Jobs(commands.Cog):
             await asyncio.to_thread(client.remove, owner, job_id, even_if_ended=bool(delete))
             text = "The job and its file were deleted." if delete else CANCELLED
         else:
-            text = listing(await asyncio.to_thread(client.owned_by, owner))
-        await interaction.followup.send(text, ephemeral=True)
+            text = listing(await asyncio.to_thread(client.owned_by, owner), interaction.locale)
+        await tell(interaction, text)
 
     @jobs.autocomplete("fetch")
     @jobs.autocomplete("cancel")

@@ -1,12 +1,13 @@
-"""Fits a translation into one Discord message, whole."""
+"""Fits a text into one Discord message, whole, and reads it back from there."""
 
 import io
 import re
+from dataclasses import dataclass
 from typing import Any
 
 import discord
 
-from model.translation import Translation
+from model.errors import FanyiError
 
 MESSAGE_LIMIT = 2000
 EMBED_LIMIT = 4096
@@ -28,13 +29,41 @@ def as_file(content: bytes, name: str) -> discord.File:
     return discord.File(io.BytesIO(content), name, spoiler=covered)
 
 
-def render(translation: Translation) -> dict[str, Any]:
-    """The arguments for `send`. It is never split, so no cut can break a spoiler or code block."""
-    text = translation.text
-    notice = f"-# {translation.notice}" if translation.notice else ""
-    content = f"{text}\n{notice}" if notice else text
-    if length(content) <= MESSAGE_LIMIT:
-        return {"content": content}
-    if length(text) <= EMBED_LIMIT:
-        return {"content": notice, "embed": discord.Embed(description=text)}
-    return {"content": notice, "file": as_file(text.encode(), "translation.txt")}
+@dataclass(frozen=True)
+class Rendered:
+    """It is never split, so no cut can break a spoiler or a code block."""
+
+    text: str
+    notice: str | None = None
+    heading: str | None = None
+
+    def around(self, text: str | None) -> str:
+        lines = [self.heading, text, self.notice and f"-# {self.notice}"]
+        return "\n".join(filter(None, lines))
+
+    @property
+    def form(self) -> str:
+        """Where the text is: an embed, a file, or the content but for so many lines at each end."""
+        if length(self.around(self.text)) <= MESSAGE_LIMIT:
+            return f"{bool(self.heading):d}{bool(self.notice):d}"
+        return "embed" if length(self.text) <= EMBED_LIMIT else "file"
+
+    def arguments(self) -> dict[str, Any]:
+        """For `send`."""
+        if self.form == "embed":
+            return {"content": self.around(None), "embed": discord.Embed(description=self.text)}
+        if self.form == "file":
+            file = as_file(self.text.encode(), "translation.txt")
+            return {"content": self.around(None), "file": file}
+        return {"content": self.around(self.text)}
+
+
+async def read_back(message: discord.Message, form: str) -> str:
+    if form.isdigit():
+        lines = message.content.split("\n")
+        return "\n".join(lines[int(form[0]) : len(lines) - int(form[1])])
+    if form == "file" and message.attachments:
+        return (await message.attachments[0].read()).decode()
+    if form == "embed" and message.embeds:
+        return message.embeds[0].description or ""
+    raise FanyiError("The text of that message has been removed.")

@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.client import FanyiBot
-from bot.token import NO_TOKEN, WRONG_TOKEN, invite_link
+from bot.token import NO_INTENT, NO_TOKEN, WRONG_TOKEN, account_link, bot_id, invite_link
 from model.errors import FanyiError
 from worker.client import QueueClient
 from worker.jobs.client import JobClient
@@ -28,6 +28,8 @@ def plain_login_errors() -> Iterator[None]:
         yield
     except discord.LoginFailure:
         raise SetupError(WRONG_TOKEN) from None
+    except discord.PrivilegedIntentsRequired:
+        raise SetupError(NO_INTENT) from None
     except (aiohttp.ClientError, discord.HTTPException, OSError) as error:
         reason = type(error).__name__
         raise FanyiError(f"Discord can't be reached ({reason}); check the network.") from None
@@ -41,7 +43,7 @@ def require_token(settings: Settings) -> str:
 
 async def check_token(token: str) -> str:
     """Asks Discord whose token it is."""
-    invite_link(token)
+    bot_id(token)
     with plain_login_errors():
         async with discord.Client(intents=discord.Intents(guilds=True)) as client:
             await client.login(token)
@@ -50,7 +52,10 @@ async def check_token(token: str) -> str:
 
 def run_bot(settings: Settings, redis_url: str) -> None:
     token = require_token(settings)
-    log.info("To add the bot to a server, open %s", invite_link(token))
+    log.info(
+        "To add the bot to a server, open %s", invite_link(token, settings.fanyi_read_messages)
+    )
+    log.info("To add it to your own account, open %s", account_link(token))
     with QueueClient(redis_url, settings.fanyi_queue_limit) as queue, plain_login_errors():
         bot = FanyiBot(queue, JobClient(redis_url, settings))
         with Heartbeat(queue.redis, "bot", lambda: bot.is_ready() and not bot.is_closed()):
@@ -66,5 +71,5 @@ async def serve(bot: FanyiBot, token: str) -> None:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
-        if bot.answering:
-            await asyncio.wait(bot.answering, timeout=GOODBYE_SECONDS)
+        if bot.desk.answering:
+            await asyncio.wait(bot.desk.answering, timeout=GOODBYE_SECONDS)

@@ -4,6 +4,7 @@ import base64
 
 import discord
 
+from bot.permissions import TO_REPLY
 from worker.settings import SetupError
 
 HOW_TO_GET_ONE = (
@@ -12,14 +13,28 @@ HOW_TO_GET_ONE = (
 )
 NO_TOKEN = f"DISCORD_TOKEN is not set: {HOW_TO_GET_ONE}."
 WRONG_TOKEN = f"DISCORD_TOKEN is not a valid bot token: {HOW_TO_GET_ONE}."
+NO_INTENT = (
+    "FANYI_READ_MESSAGES needs Discord's consent: at https://discord.com/developers/applications "
+    "choose Bot and turn on Message Content Intent, or remove that setting."
+)
 
 
-def invite_link(token: str) -> str:
-    """A token starts with the bot's id in base64, so the link needs no call to Discord."""
+def bot_id(token: str) -> int:
+    """A token starts with it in base64, so the links need no call to Discord."""
     try:
         encoded_id, _, _ = token.split(".")
-        bot_id = int(base64.urlsafe_b64decode(encoded_id + "=="))
+        return int(base64.urlsafe_b64decode(encoded_id + "=="))
     except ValueError:
         raise SetupError(WRONG_TOKEN) from None
-    # Answers to a slash command need no permission at all.
-    return discord.utils.oauth_url(bot_id, permissions=discord.Permissions.none())
+
+
+def invite_link(token: str, reads_messages: bool) -> str:
+    # Answers to a command need no permission at all.
+    names = [*TO_REPLY, "send_messages", "send_messages_in_threads"] if reads_messages else []
+    permissions = discord.Permissions(**dict.fromkeys(names, True))
+    return discord.utils.oauth_url(bot_id(token), permissions=permissions)
+
+
+def account_link(token: str) -> str:
+    link = discord.utils.oauth_url(bot_id(token), scopes=["applications.commands"])
+    return f"{link}&integration_type=1"

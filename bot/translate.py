@@ -1,24 +1,26 @@
-"""/translate."""
+"""/translate, and Apps → Translate on a message."""
 
 import asyncio
-from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.buttons import reply, with_notice
+from bot.desk import Desk
 from bot.errors import report
+from bot.locales import say
 from bot.options import TARGET_CHOICES
-from bot.rendering import as_file, render
-from bot.shutdown import hold_shutdown
+from bot.reading import text_of
+from bot.rendering import as_file
 from model.errors import FanyiError
 from model.language import Target
-from worker.client import QueueClient
 
 
 class Translate(commands.Cog):
-    def __init__(self, queue: QueueClient, answering: set[asyncio.Task[Any]]) -> None:
-        self.queue, self.answering = queue, answering
+    def __init__(self, desk: Desk, tree: app_commands.CommandTree) -> None:
+        self.desk = desk
+        tree.add_command(app_commands.ContextMenu(name="Translate", callback=self.on_menu))
 
     @app_commands.command(description="Translate between English and Chinese")
     @app_commands.describe(
@@ -32,36 +34,50 @@ class Translate(commands.Cog):
         interaction: discord.Interaction,
         text: app_commands.Range[str, 1, 6000] | None = None,
         to: str | None = None,
-        private: bool = False,
+        private: bool | None = None,
     ) -> None:
         target = Target(to) if to else None
         if text is None:
-            await interaction.response.send_modal(ParagraphModal(self, target, private))
+            modal = ParagraphModal(self, target, private, interaction.locale)
+            await interaction.response.send_modal(modal)
         else:
             await self.answer(interaction, text, target, private)
 
+    async def on_menu(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        await self.answer(
+            interaction, await asyncio.to_thread(text_of, message), None, private=True
+        )
+
     async def answer(
-        self, interaction: discord.Interaction, text: str, target: Target | None, private: bool
+        self,
+        interaction: discord.Interaction,
+        text: str,
+        target: Target | None,
+        private: bool | None,
     ) -> None:
         if not text.strip():
             raise FanyiError("There is no text to translate.")
-        hold_shutdown(self.answering)
+        asker = await self.desk.admit(interaction, len(text))
+        private = asker.private if private is None else private
         await interaction.response.defer(ephemeral=private, thinking=True)
-        (translation,) = await asyncio.wrap_future(self.queue.submit([text], target))
-        await interaction.followup.send(**render(translation), ephemeral=private)
+        translation = await self.desk.translate(asker, text, target)
+        shown = with_notice(translation, interaction.locale)
+        await reply(interaction, shown, translation.target, private)
 
 
 class ParagraphModal(discord.ui.Modal):
     """A slash option can't hold a line break; this can."""
 
-    def __init__(self, cog: Translate, target: Target | None, private: bool) -> None:
+    def __init__(
+        self, cog: Translate, target: Target | None, private: bool | None, locale: discord.Locale
+    ) -> None:
         # Discord doesn't say when a modal is dismissed, so an unanswered one must expire.
-        super().__init__(title="Translate", timeout=24 * 3600)
+        super().__init__(title=say(locale, "Translate"), timeout=24 * 3600)
         self.cog, self.target, self.private = cog, target, private
         self.text: discord.ui.TextInput[ParagraphModal] = discord.ui.TextInput(
             style=discord.TextStyle.paragraph, max_length=4000, custom_id="text"
         )
-        self.add_item(discord.ui.Label(text="Text", component=self.text))
+        self.add_item(discord.ui.Label(text=say(locale, "Text"), component=self.text))
 
     async def on_submit(self, interaction: discord.Interaction) -> None:
         await self.cog.answer(interaction, self.text.value, self.target, self.private)

@@ -51,7 +51,8 @@ def check_workers(settings: Settings) -> str:
 
 def check_discord(settings: Settings) -> str:
     token = require_token(settings)
-    return f"it belongs to {asyncio.run(check_token(token))}; invite it with {invite_link(token)}"
+    link = invite_link(token, settings.fanyi_read_messages)
+    return f"it belongs to {asyncio.run(check_token(token))}; invite it with {link}"
 
 
 CHECKS: dict[str, Callable[[Settings], str]] = {

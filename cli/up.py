@@ -8,7 +8,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from bot.token import NO_TOKEN, invite_link
+from bot.token import NO_TOKEN, bot_id
 from cli.local_queue import SOCKET_LINK, server_command
 from cli.supervisor import Child, supervise
 from worker.settings import Settings, SetupError
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def run_everything(settings: Settings) -> None:
     home, url = settings.fanyi_home, settings.redis_url
     if settings.discord_token:
-        invite_link(settings.discord_token.get_secret_value())  # refuses a malformed one early
+        bot_id(settings.discord_token.get_secret_value())  # refuses a malformed one early
     with ExitStack() as cleanup:
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)

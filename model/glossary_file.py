@@ -1,12 +1,14 @@
-"""Reads a glossary from CSV, as spreadsheets and people save it."""
+"""A glossary as CSV. It is read as spreadsheets and people save it."""
 
+import csv
+import io
 from pathlib import Path
 
 import regex
 
 from model.errors import FanyiError
 from model.files import column_label, read_text
-from model.tables import Row, find_separator, read_rows
+from model.tables import Row, as_text, find_separator, from_text, read_rows
 from model.text.glossary import MAX_TERM_LENGTH, MAX_TERMS, Term, fold
 from model.text.script import HAN
 
@@ -43,6 +45,14 @@ def parse_glossary(text: str, name: str) -> tuple[Term, ...]:
     return tuple(term for _, term in terms.values())
 
 
+def write_glossary(terms: tuple[Term, ...]) -> bytes:
+    written = io.StringIO()
+    # A term with no translation is written on both sides, which no reader can mistake.
+    rows = ([as_text(source), as_text(target or source)] for source, target in terms)
+    csv.writer(written, quoting=csv.QUOTE_ALL).writerows([["source", "target"], *rows])
+    return written.getvalue().encode("utf-8-sig")  # Excel needs the mark
+
+
 def split_rows(text: str, name: str) -> list[Row]:
     rows = read_rows(text, find_separator(text, SEPARATORS), name)
     rows = [row for row in rows if not row.is_blank and not row.cells[0].startswith("sep=")]
@@ -50,7 +60,10 @@ def split_rows(text: str, name: str) -> list[Row]:
     margin = min(
         (next(i for i, cell in enumerate(cells) if cell.strip()) for _, cells in rows), default=0
     )
-    return [Row(line, [" ".join(cell.split()) for cell in cells[margin:]]) for line, cells in rows]
+    return [
+        Row(line, [from_text(" ".join(cell.split())) for cell in cells[margin:]])
+        for line, cells in rows
+    ]
 
 
 def numbered_terms(rows: list[Row], name: str) -> list[tuple[int, Term]]:

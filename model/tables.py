@@ -7,9 +7,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+import regex
+
 from model.errors import FanyiError
 
 SAMPLE_ROWS = 200
+FORMULA_START = regex.compile(r"[\t\r]|\s*+[=+\-@＝＋－＠]")
+PLAIN_NUMBER = regex.compile(r"-[0-9]++(?:[.,][0-9]++)?")
 
 
 class Row(NamedTuple):
@@ -47,3 +51,13 @@ def read_rows(text: str, separator: str, name: str) -> list[Row]:
     except csv.Error as error:
         raise FanyiError(f"{name}, line {line}: check the quotes here ({error}).") from None
     return rows
+
+
+def as_text(cell: str) -> str:
+    """Keeps a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if FORMULA_START.match(cell) and not PLAIN_NUMBER.fullmatch(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    """Undoes `as_text`."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell

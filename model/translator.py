@@ -48,7 +48,7 @@ class Translator:
         while segments := [segment for draft in drafts for segment in draft.waiting]:
             for draft in drafts:
                 draft.waiting = []
-            attempts = {}
+            attempts: dict[Segment, Attempt] = {}
             for decoder in {id(d): d for d in self.decoders.values()}.values():
                 own = [s for s in segments if self.decoders[s.draft.into] is decoder]
                 attempts |= best_attempts(decoder, own)

@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from simcord import interactions
 
 from model.checkpoint import BUNDLED
 from model.loading import load_decoder
@@ -71,3 +72,18 @@ def queue(stack):
 async def server(queue, stack):
     async with open_server(queue, stack.jobs()) as server:
         yield server
+
+
+@pytest.fixture
+def locale(monkeypatch):
+    """Sets the language of the users' Discord, which simcord fixes as English."""
+    english = interactions.base_payload
+
+    def choose(code):
+        def payload(*arguments, **options):
+            record, body = english(*arguments, **options)
+            return record, body | {"locale": code}
+
+        monkeypatch.setattr(interactions, "base_payload", payload)
+
+    return choose

@@ -1,5 +1,7 @@
-"""`fanyi worker`, except that a text with "explode" in it raises an error that quotes the text."""
+"""`fanyi worker`, but "explode" raises an error that quotes the text, and "poison" kills it."""
 
+import os
+import signal
 import sys
 
 from cli.main import main
@@ -11,6 +13,8 @@ draft = Translator.draft
 def failing_draft(self, request, glossary):
     if "explode" in request.text:
         raise ValueError(request.text)
+    if "poison" in request.text:
+        os.kill(os.getpid(), signal.SIGKILL)
     return draft(self, request, glossary)
 
 

@@ -3,20 +3,16 @@
 import re
 
 import pytest
+from discord import Locale
 
-from bot.rendering import render
+from bot.buttons import with_notice
+from bot.rendering import Rendered
 from model.language import Target
 from model.translation import Translation
-from tests.discord_server import open_server, replies
+from tests.discord_server import open_server, replies, whole_text
 from worker.client import NO_WORKER, REDIS_DOWN, QueueClient
 
 DEFERRED = 5  # Discord's code for "thinking…"
-
-
-async def whole_text(message):
-    if message.attachments:
-        return (await message.attachments[0].read()).decode()
-    return message.embeds[0].description if message.embeds else message.content
 
 
 async def test_english_comes_back_as_chinese(server):
@@ -89,10 +85,14 @@ async def test_an_outage_is_one_sentence_and_a_modals_text_is_given_back(host):
 
 
 def test_doubt_is_marked_under_the_text():
-    message = render(Translation("你好", Target.SIMPLIFIED, 0.1, doubtful=True))
-    assert message["content"].startswith("你好\n-# Unsure")
+    translation = Translation("你好", Target.SIMPLIFIED, 0.1, doubtful=True)
+    assert (
+        with_notice(translation, Locale.chinese)
+        .arguments()["content"]
+        .startswith("你好\n-# Unsure")
+    )
 
 
 def test_a_file_with_a_spoiler_in_it_is_covered():
-    assert render(Translation("||a|| " * 900, Target.ENGLISH))["file"].spoiler
-    assert not render(Translation("plain " * 900, Target.ENGLISH))["file"].spoiler
+    assert Rendered("||a|| " * 900).arguments()["file"].spoiler
+    assert not Rendered("plain " * 900).arguments()["file"].spoiler

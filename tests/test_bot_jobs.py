@@ -32,10 +32,6 @@ async def advance(server, translate, pieces=1000):
     await server.env.advance_time(TICK_SECONDS)
 
 
-async def restart(server):
-    await server.env.restart_bot(FanyiBot(server.env.bot.queue, server.env.bot.jobs))
-
-
 def only_job(server):
     (job,) = server.env.bot.jobs.owned_by(str(server.user.id))
     return job.record.id
@@ -69,14 +65,14 @@ async def test_when_the_answer_is_out_of_reach_the_result_comes_once_by_dm(
     result = await idle.slash("bulk", file=FILE)
     await advance(idle, translate_all, pieces=2)
     if cause == "restart":
-        await restart(idle)
+        await idle.restart()
     elif cause == "expiry":
         await idle.env.advance_time(16 * 60)
         assert "will come by DM" in result.response.content
     else:
         idle.env.inject_error("PATCH", "/webhooks/*", status=404, code=10008, times=None)
     await advance(idle, translate_all)
-    await restart(idle)
+    await idle.restart()
     await advance(idle, translate_all)
     (message,) = idle.direct_messages()
     assert_complete(await message.attachments[0].read(), 4)
@@ -85,7 +81,7 @@ async def test_when_the_answer_is_out_of_reach_the_result_comes_once_by_dm(
 
 async def test_with_dms_closed_the_file_waits_in_jobs(idle, translate_all):
     await idle.slash("bulk", file=FILE)
-    await restart(idle)
+    await idle.restart()
     idle.env.inject_error("POST", "/channels/*/messages", status=403, code=50007, times=None)
     await advance(idle, translate_all)
     assert (idle.direct_messages(), idle.env.bot.jobs.unannounced()) == ([], [])
@@ -102,16 +98,16 @@ async def test_with_dms_closed_the_file_waits_in_jobs(idle, translate_all):
 
 async def test_a_dm_that_fails_for_now_is_sent_later(idle, translate_all):
     await idle.slash("bulk", file=FILE)
-    await restart(idle)
+    await idle.restart()
     idle.env.inject_error("POST", "/channels/*/messages", status=503)
     await advance(idle, translate_all)
     assert len(await idle.tick_until(idle.direct_messages)) == 1
 
 
-async def test_only_the_owner_can_see_or_cancel_even_after_a_restart(idle):
+async def test_only_the_owner_can_see_or_cancel_even_after_a_idle.restart():
     result = await idle.slash("bulk", file=FILE, public=True)
     job_id = only_job(idle)
-    await restart(idle)
+    await idle.restart()
     other = idle.env.guild.add_member(idle.env.create_user("other"))
     assert await other.autocomplete(idle.channel, "jobs", "fetch", "") == []
     for refused in [

@@ -30,6 +30,7 @@ def worker_pids(redis):
 def test_up_without_a_token_runs_a_private_queue_and_restarts_what_dies(host):
     (host.folder / "model.py").write_text("raise SystemExit('wrong module')")
     up, redis, socket_path = start_up(host)
+    wait_for(lambda: alive(redis, "trainer"))
     assert "discord.com/developers/applications" in host.log
     assert redis.config_get("port", "appendonly") == {"port": "0", "appendonly": "yes"}
     for private in (socket_path, socket_path.parent, host.folder / "home" / "redis"):
@@ -79,6 +80,9 @@ def test_the_commands_in_the_compose_file_translate(host):
     assert not healthy("worker")
     host.start_worker(SERVICES["worker"]["command"])
     assert healthy("worker")
+    assert not healthy("trainer")
+    host.start(*SERVICES["trainer"]["command"], REDIS_URL=host.url)
+    wait_for(lambda: healthy("trainer"))
     assert not healthy("bot")
 
     environment = {"REDIS_URL": host.url, "DISCORD_TOKEN": TOKEN, "SIMULATED_TEXT": "I love you."}

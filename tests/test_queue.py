@@ -9,6 +9,7 @@ import pytest
 from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
+from tests.jobs import submit
 from tests.services import wait_for
 from worker.client import NO_WORKER, QUEUE_FULL, REDIS_DOWN, QueueClient
 from worker.connection import CHAT_QUEUE, TRANSLATE_TASK
@@ -119,6 +120,29 @@ def test_another_worker_takes_over_from_a_killed_one(host):
         first.kill()
         assert all("299" in future.result(110)[0].text for future in futures)
     assert second.poll() is None
+
+
+def test_a_request_that_kills_every_worker_is_given_up(idle_host):
+    command = [sys.executable, Path(__file__).with_name("failing_worker.py")]
+    workers = [idle_host.start_worker(command) for _ in range(3)]
+    with QueueClient(idle_host.url, 500) as queue:
+        assert str(queue.submit(["This is poison."], None).exception(110)) == FAILED
+        assert queue.submit(["I love you."], None).result(60)[0].text == "我爱你。"
+    assert sum(worker.poll() is None for worker in workers) == 1
+
+
+def test_redis_at_its_memory_limit_is_a_clear_refusal_and_passes(idle_host):
+    worker = idle_host.start_worker()
+    with QueueClient(idle_host.url, 500) as queue:
+        idle_host.redis.config_set("maxmemory", 1)
+        assert refusal(queue.submit(["Hello"], None)) == QUEUE_FULL
+        with pytest.raises(FanyiError, match="no room"):
+            submit(idle_host.jobs(), b"Hello")
+        beat = idle_host.redis.zrange("fanyi:alive:worker", 0, 0, withscores=True)
+        wait_for(lambda: idle_host.redis.zrange("fanyi:alive:worker", 0, 0, withscores=True) > beat)
+        idle_host.redis.config_set("maxmemory", 0)
+        assert queue.submit(["I love you."], None).result(60)[0].text == "我爱你。"
+    assert (worker.poll(), idle_host.redis.keys("fanyi:job*")) == (None, [])
 
 
 def test_no_text_reaches_a_log_even_when_its_task_fails(host):

@@ -41,6 +41,7 @@ class QueueClient:
 
     def __init__(self, url: str, queue_limit: int) -> None:
         self.redis, self.app, self.queue_limit = connect(url), create_app(url), queue_limit
+        self.url = url
         self.id = uuid.uuid4().hex
         self.pending: dict[str, Pending] = {}
         self.abandoned: list[str] = []

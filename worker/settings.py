@@ -33,6 +33,9 @@ class Settings(BaseSettings):
     fanyi_cached_sentences: int = Field(default=10_000, ge=0)
     fanyi_corpus_url: str = tatoeba.URL
     fanyi_queue_limit: PositiveInt = 500
+    fanyi_read_messages: bool = False
+    fanyi_user_per_minute: PositiveInt = 30
+    fanyi_server_per_minute: PositiveInt = 300
     fanyi_file_mib: int = Field(default=10, ge=1, le=100)
     fanyi_file_segments: PositiveInt = 200_000
     fanyi_file_nesting: int = Field(default=64, ge=1, le=200)  # the parsers recurse

@@ -25,7 +25,9 @@ def translate(request_id: str, redis: Redis, batcher: Batcher) -> None:
             return  # nobody waits for it any more
         order = Order.model_validate_json(stored)
         with redis.pipeline(transaction=False) as pipeline:
-            deliveries, _ = pipeline.incr(count).expire(count, COUNT_SECONDS).execute()
+            pipeline.incr(count)
+            pipeline.expire(count, COUNT_SECONDS)
+            deliveries, _ = pipeline.execute()
         if deliveries > MAX_DELIVERIES:  # it may be what killed those workers
             log.warning("Request %s is given up", request_id)
             reply: Reply | None = Reply(request_id=request_id, error=FAILED)

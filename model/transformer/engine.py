@@ -1,7 +1,7 @@
 """Serves a Transformer as two static graphs: the encoder, and one step of the decoder."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import paddle
@@ -67,7 +67,8 @@ class MarianEngine:
     def encode(self, sources: Sequence[Sequence[int]]) -> "KeyValueCache":
         longest = -(-max(map(len, sources)) // VECTOR) * VECTOR
         packing = Packing(sources, bucket(sum(map(len, sources))), longest)
-        layout = map(tensor, packing.layout(self.config.heads))
+        mask, spread, collect = packing.layout(self.config.heads)
+        layout = tensor(mask), tensor(spread), tensor(collect)
         memory = self.run_encoder([self.embed(packing.ids, packing.positions), *layout])
         return KeyValueCache(self, [tensor(packing.mask(self.config.heads, 1)), *memory])
 
@@ -96,7 +97,7 @@ class KeyValueCache:
         x = self.engine.embed(ids, self.length)
         output, *self.past = self.engine.run_step([x, *self.source, *self.past, *self.empty])
         self.length += 1
-        probabilities: Floats = np.from_dlpack(output)
+        probabilities = cast(Floats, np.from_dlpack(output))  # a view, not a copy
         if self.slots[-1] == len(self.slots) - 1:
             return probabilities[: len(self.slots)]
         return probabilities[self.slots]

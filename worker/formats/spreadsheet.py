@@ -8,14 +8,11 @@ from statistics import median_high
 import regex
 
 from model.errors import FanyiError
-from model.tables import SAMPLE_ROWS, Row, find_separator, read_rows
+from model.tables import SAMPLE_ROWS, Row, as_text, find_separator, read_rows
 from worker.formats.columns import find_layout
 from worker.formats.context import Context
 from worker.formats.lines import line_break_of, split_lines
 from worker.formats.ui_strings import translate_string
-
-FORMULA_START = regex.compile(r"[\t\r]|\s*+[=+\-@＝＋－＠]")
-PLAIN_NUMBER = regex.compile(r"-[0-9]++(?:[.,][0-9]++)?")
 
 
 def rewrite(text: str, context: Context) -> str:
@@ -74,10 +71,6 @@ def read_table(text: str, separator: str, name: str) -> tuple[list[Row], bool]:
             return rows, text.startswith('"') or bool(regex.search('[\t\r\n]"', text))
     lines = (line.rstrip("\r\n") for line in split_lines(text))
     return [Row(n, line.split("\t") if line else []) for n, line in enumerate(lines, 1)], False
-
-
-def as_text(cell: str) -> str:
-    return f"'{cell}" if FORMULA_START.match(cell) and not PLAIN_NUMBER.fullmatch(cell) else cell
 
 
 def write_row(cells: list[str], separator: str) -> str:

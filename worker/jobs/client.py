@@ -108,6 +108,12 @@ class JobClient:
         self.refuse_unless_ok(self.store.run("remove", checked(job_id), owner, int(even_if_ended)))
 
     @plain_errors(STORAGE_FULL)
+    def remove_all(self, owner: str) -> None:
+        for job_id in self.store.run("list", owner):
+            self.store.run("remove", job_id, owner, 1)
+        self.store.run("has_work")  # which drops the owner from the turns
+
+    @plain_errors(STORAGE_FULL)
     def unannounced(self) -> list[str]:
         """The jobs that have ended, and whose owners on Discord have not been told."""
         return sorted(

@@ -31,6 +31,7 @@ class Record(BaseModel, frozen=True):
     target: Target
     segments: int
     chunks: int
+    locale: str = "en-US"  # of its owner on Discord
 
 
 class Summary(BaseModel, frozen=True):

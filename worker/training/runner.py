@@ -54,7 +54,8 @@ def main(name: str) -> None:
         outcome = carry_out(order, board, settings)
         while True:
             with suppress(RedisError):
-                return board.end(order, *outcome)
+                board.end(order, *outcome)
+                return
             time.sleep(1)
 
 
