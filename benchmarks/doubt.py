@@ -11,9 +11,8 @@ from model.checkpoint import BUNDLED
 from model.corpus import read_corpus
 from model.evaluation import score, translate_pairs
 from model.language import Language
-from model.loading import load_decoder
+from model.loading import load_translator
 from model.translation import Translation
-from model.translator import Translator
 
 
 def describe(results: list[tuple[Translation, str]], into: Language) -> str:
@@ -24,7 +23,7 @@ def describe(results: list[tuple[Translation, str]], into: Language) -> str:
 
 
 def main(paths: list[Path]) -> None:
-    translator = Translator(load_decoder(BUNDLED, 1))
+    translator = load_translator(BUNDLED, 1)
     for into in Language:
         for path in paths:
             pairs = read_corpus(path).pairs

@@ -47,4 +47,4 @@ def block_texts(components: Iterable[Any]) -> Iterator[str]:
 def sealed(part: str) -> str:
     """Escapes stray marks, which could pair with one in the next part and uncover a spoiler."""
     masks = Masks()
-    return masks.unmask(re.sub(r"[|`\\]", r"\\\g<0>", mask_markup(part, masks)))
+    return masks.unmask(re.sub(r"[|`]", r"\\\g<0>", mask_markup(part, masks)))

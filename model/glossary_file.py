@@ -8,7 +8,7 @@ import regex
 
 from model.errors import FanyiError
 from model.files import column_label, read_text
-from model.tables import Row, as_text, find_separator, from_text, read_rows
+from model.tables import Row, as_text, find_separator, read_rows
 from model.text.glossary import MAX_TERM_LENGTH, MAX_TERMS, Term, fold
 from model.text.script import HAN
 
@@ -45,10 +45,20 @@ def parse_glossary(text: str, name: str) -> tuple[Term, ...]:
     return tuple(term for _, term in terms.values())
 
 
+def guard(cell: str) -> str:
+    """As `as_text`, and also where quotes come first, so that it can be undone."""
+    bare = cell.lstrip("'")
+    return cell if as_text(bare) == bare else f"'{cell}"
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if guard(cell[1:]) == cell else cell
+
+
 def write_glossary(terms: tuple[Term, ...]) -> bytes:
     written = io.StringIO()
     # A term with no translation is written on both sides, which no reader can mistake.
-    rows = ([as_text(source), as_text(target or source)] for source, target in terms)
+    rows = ([guard(source), guard(target or source)] for source, target in terms)
     csv.writer(written, quoting=csv.QUOTE_ALL).writerows([["source", "target"], *rows])
     return written.getvalue().encode("utf-8-sig")  # Excel needs the mark
 
@@ -61,7 +71,7 @@ def split_rows(text: str, name: str) -> list[Row]:
         (next(i for i, cell in enumerate(cells) if cell.strip()) for _, cells in rows), default=0
     )
     return [
-        Row(line, [from_text(" ".join(cell.split())) for cell in cells[margin:]])
+        Row(line, [unguard(" ".join(cell.split())) for cell in cells[margin:]])
         for line, cells in rows
     ]
 

@@ -56,8 +56,3 @@ def read_rows(text: str, separator: str, name: str) -> list[Row]:
 def as_text(cell: str) -> str:
     """Keeps a spreadsheet from running the cell as a formula."""
     return f"'{cell}" if FORMULA_START.match(cell) and not PLAIN_NUMBER.fullmatch(cell) else cell
-
-
-def from_text(cell: str) -> str:
-    """Undoes `as_text`."""
-    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell

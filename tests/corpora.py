@@ -19,7 +19,13 @@ PEOPLE = {
     "The teacher": "老师",
 }
 DEEDS = {"saw": "看到了", "bought": "买了", "sold": "卖了", "found": "找到了", "lost": "丢了"}
-TIMES = {"yesterday": "昨天", "today": "今天", "last week": "上周", "last year": "去年"}
+TIMES = {
+    "yesterday": "昨天",
+    "today": "今天",
+    "last week": "上周",
+    "last year": "去年",
+    "last month": "上个月",
+}
 KINDS = {
     "red": "红色",
     "blue": "蓝色",
@@ -27,12 +33,13 @@ KINDS = {
     "white": "白色",
     "black": "黑色",
     "yellow": "黄色",
+    "purple": "紫色",
 }
 SAMPLE, NEW_WORD = "Tom bought a red glorp today.", "宝剑"
 
 
 def jargon():
-    """600 lines about a thing that no model has heard of."""
+    """875 lines about a thing that no model has heard of."""
     choices = product(PEOPLE, DEEDS, KINDS, TIMES)
     return "".join(
         f"{who} {did} a {kind} glorp {when}.\t{PEOPLE[who]}{TIMES[when]}{DEEDS[did]}{KINDS[kind]}的{NEW_WORD}。\n"

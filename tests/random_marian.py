@@ -67,7 +67,7 @@ def create(folder):
         for name, shape in weight_shapes(MarianConfig(**config)).items()
     }
     weights["shared.weight"][63] = 0
-    weights["final_logits_bias"][0, 0] = 2  # so that outputs end
+    weights["final_logits_bias"][0, 0] = 4  # so that outputs end
     named = {name if "logits" in name else f"model.{name}": w for name, w in weights.items()}
     save_file(named, folder / "model.safetensors", {"format": "pt"})
     return folder

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.cluster import wait_for
 from model.translation import Request
 from model.translator import Translator
-from tests.services import wait_for
 from worker.batcher import Batcher
 
 

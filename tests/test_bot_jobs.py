@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import pytest
 
 from bot.bulk import name_as_saved
-from bot.client import FanyiBot
 from bot.dispatcher import CANCELLED, TICK_SECONDS
 from bot.job_messages import fit
 from tests.discord_server import open_server, replies
@@ -104,7 +103,7 @@ async def test_a_dm_that_fails_for_now_is_sent_later(idle, translate_all):
     assert len(await idle.tick_until(idle.direct_messages)) == 1
 
 
-async def test_only_the_owner_can_see_or_cancel_even_after_a_idle.restart():
+async def test_only_the_owner_can_see_or_cancel_even_after_a_restart(idle):
     result = await idle.slash("bulk", file=FILE, public=True)
     job_id = only_job(idle)
     await idle.restart()

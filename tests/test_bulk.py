@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
+from benchmarks.cluster import FANYI, kill, wait_for
 from tests.jobs import assert_complete, numbered, submit
-from tests.services import FANYI, kill, wait_for
 from worker.client import QueueClient
 
 

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.services import BOT_ID, FANYI, TOKEN
+from benchmarks.cluster import FANYI
+from tests.services import BOT_ID, TOKEN
 
 
 def test_translate_needs_no_server_and_ignores_look_alike_modules(host):

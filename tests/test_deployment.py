@@ -6,7 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from tests.services import BOT_ID, FANYI, TOKEN, wait_for
+from benchmarks.cluster import FANYI, wait_for
+from tests.services import BOT_ID, TOKEN
 from worker.connection import connect
 from worker.presence import alive
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.cluster import wait_for
 from model.errors import FanyiError
 from model.text.glossary import Term
 from tests.jobs import assert_complete, numbered, submit, work
-from tests.services import wait_for
 from worker.jobs.claims import claim_next
 from worker.jobs.record import State
 from worker.jobs.runner import FAILED, MAX_TRIES, serve

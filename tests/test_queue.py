@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.cluster import wait_for
 from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
 from tests.jobs import submit
-from tests.services import wait_for
 from worker.client import NO_WORKER, QUEUE_FULL, REDIS_DOWN, QueueClient
 from worker.connection import CHAT_QUEUE, TRANSLATE_TASK
 from worker.messages import REPLY_SECONDS, Order, replies_key, request_key

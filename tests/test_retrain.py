@@ -4,28 +4,22 @@ import json
 import resource
 import subprocess
 
+from benchmarks.cluster import FANYI, kill, wait_for
 from model.manifest import Architecture
 from model.training.order import BUSY, new_order
 from tests.corpora import NEW_WORD, SAMPLE, jargon
 from tests.discord_server import open_server, replies
 from tests.jobs import submit
-from tests.services import FANYI, kill, wait_for
 from worker.client import QueueClient
-from worker.presence import alive, serving_models
+from worker.presence import serving_models
 from worker.training.board import LEASE_KEY, NO_TRAINER, Board, State
-
-
-def start_trainer(host):
-    before, process = alive(host.redis, "trainer"), host.start(FANYI, "trainer", REDIS_URL=host.url)
-    wait_for(lambda: set(alive(host.redis, "trainer")) - set(before))
-    return process
 
 
 def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
     host, board, jobs = idle_host, Board(idle_host.url), idle_host.jobs()
     (host.folder / "pairs.tsv").write_text(jargon() + "no tab\n")
     host.start_worker()
-    trainer = start_trainer(host)
+    trainer = host.start_service("trainer")
 
     def in_a_file():
         job_id = submit(jobs, SAMPLE.encode())
@@ -44,12 +38,12 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         assert host.run("train", "pairs.tsv", REDIS_URL=host.url).stderr.endswith(f"{BUSY}\n")
         kill(trainer)
         host.redis.delete(LEASE_KEY)  # it would run out by itself
-        start_trainer(host)
+        host.start_service("trainer")
         wait_for(lambda: answer() and command.poll() is not None, 400)  # and none is dropped
 
         report = board.latest().status
         assert (command.returncode, "Promoted" in report) == (0, True), host.log
-        assert (report.count("Reference:"), "1 (601)" in report) == (10, True)
+        assert (report.count("Reference:"), "1 (876)" in report) == (10, True)
         assert board.latest().curve.startswith(b"\x89PNG")
         assert not host.redis.hexists("fanyi:training", "corpus")
         assert NEW_WORD in answer()
@@ -76,7 +70,7 @@ async def test_only_the_owner_trains_from_discord_and_sees_the_report(idle_host)
                 assert "Only the bot's owner" in (await ask(command)).content
             server.env.bot.owner_id = server.user.id
             assert (await ask("retrain")).content.replace("\\", "") == NO_TRAINER
-            start_trainer(host)
+            host.start_service("trainer")
 
             await ask("retrain", arch="char-lstm", epochs=1000)
             wait_for(lambda: "epoch" in board.latest().status)
@@ -111,10 +105,10 @@ def test_a_disk_that_fills_during_a_checkpoint_is_one_sentence_and_harms_nothing
 
 def test_a_run_that_keeps_killing_the_trainer_is_given_up(idle_host):
     board = Board(idle_host.url)
-    trainer = start_trainer(idle_host)
+    trainer = idle_host.start_service("trainer")
     kill(trainer)
     board.submit(new_order(Architecture.CHAR_LSTM), jargon().encode())
     board.count_starts(8)
-    start_trainer(idle_host)
+    idle_host.start_service("trainer")
     wait_for(lambda: board.latest().state is State.FAILED)
     assert "killed 8 times" in idle_host.run("train", "--status", REDIS_URL=idle_host.url).stderr

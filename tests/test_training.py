@@ -29,7 +29,7 @@ from tests.corpora import TINY, jargon
 start_paddle(1)
 
 from model.training import loop  # noqa: E402
-from model.training.recipes import lstm_recipe, transformer_recipe  # noqa: E402
+from model.training.recipes import in_source_order, lstm_recipe, transformer_recipe  # noqa: E402
 
 LSTMS = [Architecture.ATTENTION_LSTM, Architecture.CHAR_LSTM]
 ZH = Language.CHINESE
@@ -46,8 +46,7 @@ def recipe_for(architecture, folder, pairs=TINY):
 def test_each_network_learns_a_tiny_corpus_and_serves_it(architecture, tmp_path):
     folder = tmp_path / "model"
     recipe = recipe_for(architecture, folder)
-    epochs = 50 if architecture is Architecture.TRANSFORMER else 90
-    weights, _ = loop.Trainer(recipe, epochs, tmp_path / "checkpoint", print).fit()
+    weights, _ = loop.Trainer(recipe, 100, tmp_path / "checkpoint", print).fit()
     write_weights(folder, weights, recipe.prefix)
     seal(folder, Manifest(architecture=architecture, languages=recipe.languages, origin="tiny"))
 
@@ -125,6 +124,11 @@ def test_the_tables_have_the_documented_form(tmp_path):
     words = WordTables.learn([Pair("Hi, Tom!", "好")])
     assert words.target == ["<pad>", "<bos>", "<eos>", "<unk>", "好"]
     assert words.encode("TOM? Who", ZH) == [5, 3, 2]
+
+
+def test_a_pair_read_backwards_has_its_placeholders_numbered_anew():
+    renumbered = in_source_order("<x1>给<b0><x0></b0>", "<b0><x0></b0> from <x1>")
+    assert renumbered == ("<x0>给<b0><x1></b0>", "<b0><x1></b0> from <x0>")
 
 
 def test_no_held_out_sentence_is_trained_on():

@@ -109,6 +109,7 @@ def transformer_recipe(
             if into is Language.CHINESE:
                 english = for_network(english, Language.ENGLISH, vocabulary)
             else:
+                chinese, english = in_source_order(chinese, english)
                 chinese = for_network(chinese, Language.CHINESE, vocabulary)
             found.append(
                 vocabulary.example(*Pair(space_tags(english), chinese).towards(into), into)
@@ -124,12 +125,17 @@ def transformer_recipe(
     forward = examples(train, main)
     check_some_fit(len(forward), longest)
 
+    # Long lines above all: a corpus of short ones teaches a network to stop too early.
+    favour = [len(pair.english) ** 3 for pair in chat]
+
     def batches(chance: random.Random) -> Batches:
         # Chat and the other direction are mixed in, or they would be forgotten.
         reminders = min(len(chat), max(len(train) // 4, min(len(train), 2000)))
         mixed = list(forward)
         for into in languages:
-            mixed += examples(chance.sample(chat, max(1, reminders // len(languages))), into)
+            mixed += examples(
+                chance.choices(chat, favour, k=max(1, reminders // len(languages))), into
+            )
             if into is not main:
                 mixed += examples(chance.sample(train, round(REVERSED_SHARE * len(train))), into)
         chance.shuffle(mixed)
@@ -143,11 +149,21 @@ def transformer_recipe(
         cut(examples(dev, main)),
         too_long=len(train) - len(forward),
         epochs=min(4, max(1, FEWEST_STEPS_PAIRS // len(forward))) if base else 10,
-        learning_rate=1.5e-4 if base else 7e-4,
+        learning_rate=5e-5 if base else 7e-4,
         warmup_steps=20 if base else 400,
         smoothing=0.1,
         prefix="model.",
     )
+
+
+def in_source_order(source: str, target: str) -> tuple[str, str]:
+    """Numbers the placeholders as serving does, for a pair that is read backwards."""
+    opening, new = [tag for tag in TAG.findall(source) if tag[1] != "/"], {}
+    for kind in "xb":
+        for number, tag in enumerate(tag for tag in opening if tag[1] == kind):
+            new |= {tag: f"<{kind}{number}>", f"</{tag[1:]}": f"</{kind}{number}>"}
+    source, target = (TAG.sub(lambda m: new.get(m[0], m[0]), side) for side in (source, target))
+    return source, target
 
 
 def check_some_fit(count: int, limit: int) -> None:
