@@ -15,7 +15,7 @@ from worker.presence import serving_models
 
 HELP = """\
 **Fanyi translates between English and Chinese, on its operator's own machine.**
-- `/translate`: a text. The buttons under the answer translate it back, or give pinyin or Traditional.
+- `/translate`: a text. Buttons on the answer translate it back, or give pinyin or Traditional.
 - Right-click a message, then Apps → Translate: only you see the answer.
 - `/bulk`: a whole file. `/jobs` lists yours.
 - `/settings me`: Simplified or Traditional, and private replies.
@@ -48,7 +48,7 @@ class About(commands.Cog):
         if times := [1000 * seconds for seconds in self.desk.latencies]:
             typical, slowest = statistics.median(times), max(times)
             lines.append(
-                f"- Last {len(times)} translations: typically {typical:.0f} ms, at most {slowest:.0f} ms"
+                f"- Last {len(times)} translations: median {typical:.0f} ms, most {slowest:.0f} ms"
             )
         await tell(interaction, "\n".join(lines))
 

@@ -55,7 +55,7 @@ class Listener(commands.Cog):
 
     @asynccontextmanager
     async def turn(self, channel_id: int) -> AsyncIterator[None]:
-        """A channel's events are handled one by one. Enter before any await, to keep their order."""
+        """A channel's events go one by one. Enter before any await, to keep their order."""
         self.desk.hold_shutdown()
         async with self.turns.setdefault(channel_id, asyncio.Lock()):
             # A failure out here is about a message that may be none of our business.
@@ -185,5 +185,10 @@ class Listener(commands.Cog):
         files = [arguments.pop("file")] if "file" in arguments else []
         with suppress(discord.NotFound):  # a moderator removed it, so it stays removed
             reply = await message.channel.fetch_message(old)
-            await reply.edit(**{"embed": None} | arguments, attachments=files, suppress=no_previews)
+            await reply.edit(
+                content=arguments["content"],
+                embed=arguments.get("embed"),
+                attachments=files,
+                suppress=no_previews,
+            )
         return old

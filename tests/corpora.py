@@ -42,6 +42,7 @@ def jargon():
     """875 lines about a thing that no model has heard of."""
     choices = product(PEOPLE, DEEDS, KINDS, TIMES)
     return "".join(
-        f"{who} {did} a {kind} glorp {when}.\t{PEOPLE[who]}{TIMES[when]}{DEEDS[did]}{KINDS[kind]}的{NEW_WORD}。\n"
+        f"{who} {did} a {kind} glorp {when}.\t"
+        f"{PEOPLE[who]}{TIMES[when]}{DEEDS[did]}{KINDS[kind]}的{NEW_WORD}。\n"
         for who, did, kind, when in choices
     )

@@ -1,6 +1,7 @@
 """Every refusal in the source that can reach somebody on Discord."""
 
 import ast
+import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +26,7 @@ def refusals():
             if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call) and node.exc.args:
                 if text := written(node.exc.args[-1]):
                     yield text
-            elif isinstance(node, ast.Assign) and (text := written(node.value)):
-                if text.endswith(".") and " " in text and "\n" not in text:
-                    yield text
+            elif isinstance(node, ast.Assign) and re.fullmatch(
+                r".+ .+\.", written(node.value) or ""
+            ):
+                yield written(node.value)

@@ -158,7 +158,7 @@ def transformer_recipe(
 
 def in_source_order(source: str, target: str) -> tuple[str, str]:
     """Numbers the placeholders as serving does, for a pair that is read backwards."""
-    opening, new = [tag for tag in TAG.findall(source) if tag[1] != "/"], {}
+    opening, new = [tag for tag in TAG.findall(source) if tag[1] != "/"], dict[str, str]()
     for kind in "xb":
         for number, tag in enumerate(tag for tag in opening if tag[1] == kind):
             new |= {tag: f"<{kind}{number}>", f"</{tag[1:]}": f"</{kind}{number}>"}
