@@ -137,6 +137,7 @@ def test_no_held_out_sentence_is_trained_on():
     assert {split_of(pair.english) for pair in train} == {Split.TRAIN}
     assert {split_of(pair.english) for pair in dev} == {Split.DEV}
     assert not set(train + dev) & set(chat)
+    assert shares([Pair("I\xa0don’t care.", "好")])[0] == [Pair("I don't care.", "好")]
 
 
 def sheet(dev, chat_zh, chat_en, lines=50):

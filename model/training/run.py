@@ -16,6 +16,7 @@ from model.loading import describe
 from model.manifest import Architecture, Manifest, read_manifest, seal, write_manifest
 from model.runtime import start_paddle, training_device
 from model.store import ModelStore
+from model.text.normalise import STRAIGHT
 from model.training.order import BUSY, STORING, Order
 from model.training.tatoeba import default_corpus
 
@@ -48,7 +49,8 @@ def shares(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
     found: dict[Split, list[Pair]] = {split: [] for split in Split}
     for pair in dict.fromkeys(pairs):
         if key_of(pair.english) not in shipped:
-            found[split_of(pair.english)].append(pair)
+            english = " ".join(pair.english.translate(STRAIGHT).split())  # as serving gives it
+            found[split_of(english)].append(Pair(english, pair.chinese))
     dev = found[Split.DEV]
     return found[Split.TRAIN], dev[:: len(dev) // MOST_DEV_PAIRS + 1]
 
