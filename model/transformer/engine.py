@@ -18,6 +18,8 @@ from model.transformer.static import StaticOperators
 CPU = paddle.CPUPlace()
 # Sources are padded to whole vectors, so that sums over them round alike in any batch.
 VECTOR = 16
+# On a step's few rows, oneDNN's set-up costs a layer of this size more than 8 bits save.
+SMALL_LAYER = 2**18
 BARRED = -1e4
 
 
@@ -54,7 +56,9 @@ class MarianEngine:
         x, layout = ops.input(), Layout(ops.input(), ops.input("INT64"), ops.input("INT64"))
         self.run_encoder = ops.compile(Transformer(config, ops).encode(x, layout), threads)
 
-        ops = StaticOperators(output_layer(config, weights) | weights, ranges)
+        weights = output_layer(config, weights) | weights
+        large = {k: span for k, span in ranges.items() if weights[f"{k}.weight"].size > SMALL_LAYER}
+        ops = StaticOperators(weights, large)
         x, cross = ops.input(), ops.input()
         memory, past = ([ops.input() for _ in range(2 * config.decoder_layers)] for _ in range(2))
         x, *seen = Transformer(config, ops).decode(x, Layout(), memory, cross, past)
