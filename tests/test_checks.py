@@ -119,6 +119,8 @@ def test_faults(source, output, into, faults):
 class ScriptedDecoder:
     """Answers only the prompts it was given answers for, and records what it was asked."""
 
+    languages = tuple(Language)
+
     def __init__(self, vocabulary, answers):
         self.vocabulary, self.answers, self.asked = vocabulary, answers, []
 

@@ -126,7 +126,12 @@ def test_a_request_that_kills_every_worker_is_given_up(idle_host):
     command = [sys.executable, Path(__file__).with_name("failing_worker.py")]
     workers = [idle_host.start_worker(command) for _ in range(3)]
     with QueueClient(idle_host.url, 500) as queue:
-        assert str(queue.submit(["This is poison."], None).exception(110)) == FAILED
+        future = queue.submit(["This is poison."], None)
+        for dead in (1, 2):
+            wait_for(lambda dead=dead: sum(w.poll() is not None for w in workers) == dead)
+            (task,) = idle_host.redis.zrange("fanyi:unacked-index", 0, -1)
+            idle_host.redis.zadd("fanyi:unacked-index", {task: 0})  # as if 20 s had passed
+        assert str(future.exception(110)) == FAILED
         assert queue.submit(["I love you."], None).result(60)[0].text == "我爱你。"
     assert sum(worker.poll() is None for worker in workers) == 1
 

@@ -67,6 +67,8 @@ def shape(message):
 class BadDecoder:
     """Drops, doubles and shuffles tags, invents markup, loops, and says nothing, at random."""
 
+    languages = tuple(Language)
+
     def __init__(self, vocabulary):
         self.vocabulary = vocabulary
 

@@ -46,7 +46,8 @@ def recipe_for(architecture, folder, pairs=TINY):
 def test_each_network_learns_a_tiny_corpus_and_serves_it(architecture, tmp_path):
     folder = tmp_path / "model"
     recipe = recipe_for(architecture, folder)
-    weights, _ = loop.Trainer(recipe, 100, tmp_path / "checkpoint", print).fit()
+    epochs = 100 if architecture in LSTMS else 180
+    weights, _ = loop.Trainer(recipe, epochs, tmp_path / "checkpoint", print).fit()
     write_weights(folder, weights, recipe.prefix)
     seal(folder, Manifest(architecture=architecture, languages=recipe.languages, origin="tiny"))
 
@@ -137,7 +138,7 @@ def test_no_held_out_sentence_is_trained_on():
     assert {split_of(pair.english) for pair in train} == {Split.TRAIN}
     assert {split_of(pair.english) for pair in dev} == {Split.DEV}
     assert not set(train + dev) & set(chat)
-    assert shares([Pair("I\xa0don’t care.", "好")])[0] == [Pair("I don't care.", "好")]
+    assert shares([Pair("It’s\xa0mine.", "好")])[0] == [Pair("It's mine.", "好")]
 
 
 def sheet(dev, chat_zh, chat_en, lines=50):

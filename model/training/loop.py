@@ -92,8 +92,7 @@ class Trainer:
     def learn(self, batch: list[Example], epochs_done: float) -> float:
         recipe, step, share = self.recipe, self.progress.step, epochs_done / self.epochs
         if recipe.warmup_steps:
-            # A short run warms up over its first fifth instead.
-            warmth = min(1, max((step + 1) / recipe.warmup_steps, 5 * share))
+            warmth = min(1, (step + 1) / recipe.warmup_steps)
             self.optimiser.set_lr(recipe.learning_rate * warmth * min(1, 2 * (1 - share)))
         paddle.seed(step)
         logits, gold = recipe.network.logits(batch), gold_tokens(batch)

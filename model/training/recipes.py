@@ -150,7 +150,7 @@ def transformer_recipe(
         too_long=len(train) - len(forward),
         epochs=min(4, max(1, FEWEST_STEPS_PAIRS // len(forward))) if base else 10,
         learning_rate=5e-5 if base else 7e-4,
-        warmup_steps=20 if base else 400,
+        warmup_steps=10 if base else 200,
         smoothing=0.1,
         prefix="model.",
     )
