@@ -90,10 +90,11 @@ def run_job(jobs: JobClient, owner: str, content: bytes) -> bytes:
 
 
 class Saboteur:
-    def __init__(self, cluster: Cluster) -> None:
+    def __init__(self, cluster: Cluster, lines: list[str]) -> None:
         self.cluster = cluster
         self.redis = cluster.start_redis()
         self.survivor = cluster.start_worker()  # never killed, so that a leak would show
+        warm_up(cluster.url, lines)
         self.services = {
             "worker": cluster.start_worker(),
             "trainer": cluster.start_service("trainer"),
@@ -114,6 +115,13 @@ class Saboteur:
             self.redis.send_signal(signal.SIGCONT)
 
 
+def warm_up(url: str, lines: list[str]) -> None:
+    """A worker grows until it has met each size of batch, and that is no leak."""
+    with QueueClient(url, 500) as queue:
+        for size in [*range(1, 16), *range(16, 160, 16)]:
+            queue.submit(lines[-size * size :][:size], None).result()
+
+
 def lasting_keys(cluster: Cluster) -> set[bytes]:
     """Those with no expiry, but for Celery's routing table and the latest retrain's report."""
     keys = {key for key in cluster.redis.scan_iter() if cluster.redis.ttl(key) == -1}
@@ -125,7 +133,7 @@ def main(minutes: float) -> None:
     lines = [pair.english for pair in pairs if "<" not in pair.english]
     corpus = "".join(f"{english}\t{chinese}\n" for english, chinese in pairs[:TRAINING_PAIRS])
     with temporary_cluster() as cluster, ThreadPoolExecutor() as pool:
-        saboteur, board, memory = Saboteur(cluster), Board(cluster.url), []
+        saboteur, board, memory = Saboteur(cluster, lines), Board(cluster.url), []
         board.submit(new_order(Architecture.TRANSFORMER, epochs=1), corpus.encode())
         chat = pool.submit(keep_chatting, cluster.url, lines, stop)
         owners = [pool.submit(keep_a_job_running, cluster.url, n, lines, stop) for n in (1, 2)]
@@ -145,6 +153,7 @@ def main(minutes: float) -> None:
         assert retrain and retrain.state is State.DONE, retrain
         print(f"The retrain ended: {retrain.status.splitlines()[1]}")
 
+        print(f"MiB before each fault: {[round(sample) for sample in memory]}")
         half = len(memory) // 2
         early, late = max(memory[:half]), max(memory[half:])
         print(f"Peak MiB of Redis and the worker left alive, by half: {early:.0f}, {late:.0f}")
