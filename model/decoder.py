@@ -8,7 +8,7 @@ from model.language import Language
 from model.network import Network, Vocabulary
 from model.search import Hypothesis, beam, greedy
 
-BATCH_TOKENS = 2048
+BATCH_TOKENS = 4096
 BATCH_ROWS = 128
 
 

@@ -17,7 +17,7 @@ class DecoderState(Protocol):
     def step(self, tokens: Ids) -> Floats:
         """Feeds one token to each row. Returns the next token's probabilities, [rows, vocabulary].
 
-        They hold only until the network's next step.
+        They hold only until the network's next step, and the caller may overwrite them.
         """
 
     def keep(self, rows: Ids) -> None:

@@ -16,6 +16,10 @@ def has_8_bit_kernels() -> bool:
     return "avx2" in processor_traits()
 
 
+def has_vnni() -> bool:
+    return bool({"avx512_vnni", "avx_vnni"} & processor_traits())
+
+
 def start_paddle(threads: int) -> None:
     """Call this first, on the main thread: the maths libraries read their settings on import."""
     if {"AuthenticAMD", "avx2"} <= processor_traits():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
@@ -27,31 +28,50 @@ def length_limit(network: Network, source: Sequence[int]) -> int:
     return min(2 * len(source) + 8, network.max_length)
 
 
-def logarithm(probabilities: Floats) -> Floats:
-    return np.log(np.maximum(probabilities, np.float32(1e-30)))
+def likeliest(probabilities: Floats, count: int) -> list[tuple[tuple[int, float], ...]]:
+    """Each row's best tokens and their log-probabilities. It overwrites those it takes."""
+    rows, ranks = np.arange(len(probabilities)), []
+    for _ in range(count):  # a few passes of argmax are far quicker than a partition
+        tokens = probabilities.argmax(axis=1)
+        chances = probabilities[rows, tokens].tolist()
+        ranks.append(zip(tokens.tolist(), [log(max(p, 1e-30)) for p in chances], strict=True))
+        probabilities[rows, tokens] = -1
+    return list(zip(*ranks, strict=True))
+
+
+def close_ranks(count: int, leaving: list[int]) -> list[int]:
+    """The rows that stay. The last ones fill the gaps, so that few have to be copied."""
+    rows = list(range(count))
+    for row in reversed(leaving):
+        rows[row] = rows[-1]
+        rows.pop()
+    return rows
 
 
 def greedy(network: Network, sources: Sequence[Sequence[int]]) -> list[Hypothesis]:
     state = network.encode(sources)
-    limits = np.array([length_limit(network, source) for source in sources])
-    written = np.zeros((len(sources), limits.max()), np.int64)
-    lengths = np.zeros(len(sources), np.int64)
-    totals = np.zeros(len(sources))
-    live = np.arange(len(sources))  # the source that each row of the state belongs to
-    tokens = np.full(len(sources), network.start_id, np.int64)
-    while len(live):
-        probabilities = state.step(tokens)
-        tokens = probabilities.argmax(axis=1)
-        totals[live] += logarithm(probabilities[np.arange(len(live)), tokens])
-        written[live, lengths[live]] = tokens
-        lengths[live] += tokens != network.end_id
-        going = np.flatnonzero((tokens != network.end_id) & (lengths[live] < limits[live]))
-        if 0 < len(going) < len(live):
-            state.keep(going)
-        live, tokens = live[going], tokens[going]
+    limits = [length_limit(network, source) for source in sources]
+    written: list[list[int]] = [[] for _ in sources]
+    totals = [0.0] * len(sources)
+    live = list(range(len(sources)))  # the source that each row of the state belongs to
+    tokens = [network.start_id] * len(sources)
+    while live:
+        leaving = []
+        for row, ((token, score),) in enumerate(likeliest(state.step(np.array(tokens)), 1)):
+            index = live[row]
+            totals[index] += score
+            if token != network.end_id:
+                written[index].append(token)
+            if token == network.end_id or len(written[index]) >= limits[index]:
+                leaving.append(row)
+        if leaving:
+            staying = close_ranks(len(live), leaving)
+            if live := [live[row] for row in staying]:
+                state.keep(np.array(staying))
+        tokens = [written[index][-1] for index in live]
     return [
-        Hypothesis(row[:length].tolist(), float(total), bool(length < limit))
-        for row, length, total, limit in zip(written, lengths, totals, limits, strict=True)
+        Hypothesis(ids, total, len(ids) < limit)
+        for ids, total, limit in zip(written, totals, limits, strict=True)
     ]
 
 
@@ -63,18 +83,19 @@ def beam(network: Network, sources: Sequence[Sequence[int]], width: int) -> list
     beams = {index: [Hypothesis([], 0.0, False)] for index in range(len(sources))}
     tokens = [network.start_id] * len(sources)
     while beams:
-        scores = logarithm(state.step(np.array(tokens, np.int64)))
+        best = likeliest(state.step(np.array(tokens)), width)
         first_row, parents, tokens = 0, [], []
         for index, prefixes in list(beams.items()):
-            so_far = np.array([[prefix.log_probability] for prefix in prefixes], np.float32)
-            totals = scores[first_row : first_row + len(prefixes)] + so_far
-            room = width - len(results[index])
+            choices = [
+                (prefix.log_probability + score, row, token)
+                for row, prefix in enumerate(prefixes)
+                for token, score in best[first_row + row]
+            ]
             longer = []
-            for choice in np.argpartition(totals.ravel(), -room)[-room:].tolist():
-                row, token = divmod(choice, totals.shape[1])
+            for total, row, token in sorted(choices, reverse=True)[: width - len(results[index])]:
                 ended = token == network.end_id
                 ids = prefixes[row].ids if ended else [*prefixes[row].ids, token]
-                hypothesis = Hypothesis(ids, float(totals[row, token]), ended)
+                hypothesis = Hypothesis(ids, total, ended)
                 if ended or len(ids) >= length_limit(network, sources[index]):
                     results[index].append(hypothesis)
                 else:

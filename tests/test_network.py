@@ -52,11 +52,32 @@ def test_each_sentence_alone_gives_the_same(decoder):
     assert [decoded_ids(decoder, [case])[0] for case in cases] == decoded_ids(decoder, cases)
 
 
-def test_8_bits_stay_close_to_float32(decoder, exact, sources):
-    assert read_ranges(BUNDLED)
+@pytest.mark.parametrize("vnni", [False, True])
+def test_8_bits_stay_close_to_float32(exact, sources, vnni, monkeypatch):
+    monkeypatch.setattr("model.transformer.engine.has_vnni", lambda: vnni)
+    decoder = load_decoder(BUNDLED, 1)
     tokens = np.full(len(sources), exact.network.start_id)
     first, second = (d.network.encode(sources).step(tokens).copy() for d in (decoder, exact))
     assert 0 < np.abs(first - second).sum(axis=1).mean() < 0.15
+
+
+def test_a_row_keeps_its_own_history_however_the_rows_are_rearranged(exact):
+    """There are sources for several runs of the encoder, and steps to outgrow the buffers."""
+    network, random = exact.network, np.random.default_rng(0)
+    sources = [random.integers(50, 9000, random.integers(9, 17)).tolist() for _ in range(60)]
+    state, histories = network.encode(sources), [(source, []) for source in sources]
+    for count in [60, 55, 70, 33, 32, 9, 17, 16, 2, 1, *random.integers(1, 6, 25), 4]:
+        rows = random.integers(0, len(histories), count)
+        tokens = random.integers(50, 9000, count)
+        histories = [(histories[r][0], [*histories[r][1], tokens[i]]) for i, r in enumerate(rows)]
+        state.keep(rows)
+        together = state.step(tokens).copy()
+        if len(histories[0][1]) in (1, 3, 8, 36):
+            source, written = histories[-1]
+            alone = network.encode([source])
+            for token in written:
+                expected = alone.step(np.array([token]))
+            np.testing.assert_allclose(together[-1], expected[0], atol=1e-4)
 
 
 def test_8_bits_do_not_overflow_on_a_processor_without_vnni(host, translate):

@@ -14,10 +14,12 @@ INPUT_STEPS = 255
 
 
 class StaticOperators(Program):
-    def __init__(self, weights: dict[str, Floats], ranges: Ranges) -> None:
-        """The layers that `ranges` names run in 8 bits."""
+    def __init__(self, weights: dict[str, Floats], ranges: Ranges, convolve: bool) -> None:
+        """The layers that `ranges` names run in 8 bits; with `convolve`, as 1 x 1 convolutions."""
         super().__init__()
-        self.weights, self.ranges = weights, ranges
+        self.weights, self.ranges, self.convolve = weights, ranges, convolve
+        # A convolution takes the tokens as an image one pixel high.
+        self.token_axes: tuple[int, ...] = (1, 1, -1) if convolve else (-1,)
 
     def apply(self, kind: str, *inputs: str, **options: Any) -> str:
         result = self.variable()
@@ -67,8 +69,15 @@ class StaticOperators(Program):
                 "force_fp32_output": not relu_into,
             }
         result = self.variable("UINT8" if rounded and relu_into else "FP32")
-        inputs = {"Input": [x], "W": [self.constant(matrix.T)], "Bias": [self.constant(bias)]}
-        self.add("fc", inputs, {"Out": [result]}, in_num_col_dims=1, **options)
+        inputs = {"Input": [x], "Bias": [self.constant(bias)]}
+        if rounded and self.convolve:
+            inputs["Filter"] = [self.constant(matrix[:, :, None, None])]
+            options |= {"fuse_activation": options.pop("activation_type"), "data_format": "NHWC"}
+            self.add("fused_conv2d", inputs, {"Output": [result]}, **options)
+        else:
+            inputs["W"] = [self.constant(matrix.T)]
+            axes = len(self.token_axes)
+            self.add("fc", inputs, {"Out": [result]}, in_num_col_dims=axes, **options)
         return result
 
     def project(self, x: str, *layers: str) -> list[str]:
@@ -76,7 +85,7 @@ class StaticOperators(Program):
         if len(layers) == 1:
             return [fused]
         parts = [self.variable() for _ in layers]
-        self.add("split", {"X": [fused]}, {"Out": parts}, num=len(parts), axis=1)
+        self.add("split", {"X": [fused]}, {"Out": parts}, num=len(parts), axis=len(self.token_axes))
         return parts
 
     def feed_forward(self, x: str, first: str, activation: str, second: str) -> str:
@@ -93,7 +102,7 @@ class StaticOperators(Program):
             "Bias": [self.constant(self.weights[f"{layer}.bias"])],
         }
         outputs = {slot: [self.variable()] for slot in ("Y", "Mean", "Variance")}
-        self.add("layer_norm", inputs, outputs, begin_norm_axis=1)
+        self.add("layer_norm", inputs, outputs, begin_norm_axis=len(self.token_axes))
         return outputs["Y"][0]
 
     def reshape(self, x: str, *shape: int) -> str:
