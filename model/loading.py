@@ -5,6 +5,7 @@ from pathlib import Path
 from model import manifest
 from model.checkpoint import BUNDLED, read_config, read_weights
 from model.decoder import Decoder
+from model.files import file_hash
 from model.language import Language
 from model.manifest import Architecture
 from model.recurrent.tables import TABLES
@@ -41,7 +42,10 @@ def load_decoder(folder: Path, threads: int, memory_size: int = 0, exact: bool =
     from model.transformer.engine import MarianEngine
 
     ranges = ranges if has_8_bit_kernels() and not exact else {}
-    engine = MarianEngine(config, weights, ranges, threads)
+    # The rule that guards the shortlist was measured on the bundled pieces only.
+    familiar = file_hash(folder / "vocab.json") == file_hash(BUNDLED / "vocab.json")
+    shortlist = vocabulary.shortlist() if ranges and familiar else None
+    engine = MarianEngine(config, weights, ranges, threads, shortlist)
     return Decoder(engine, vocabulary, languages, memory_size)
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log
 
 import numpy as np
 
-from model.network import Floats, Network
+from model.network import Network
 
 
 @dataclass(frozen=True)
@@ -28,17 +27,6 @@ def length_limit(network: Network, source: Sequence[int]) -> int:
     return min(2 * len(source) + 8, network.max_length)
 
 
-def likeliest(probabilities: Floats, count: int) -> list[tuple[tuple[int, float], ...]]:
-    """Each row's best tokens and their log-probabilities. It overwrites those it takes."""
-    rows, ranks = np.arange(len(probabilities)), []
-    for _ in range(count):  # a few passes of argmax are far quicker than a partition
-        tokens = probabilities.argmax(axis=1)
-        chances = probabilities[rows, tokens].tolist()
-        ranks.append(zip(tokens.tolist(), [log(max(p, 1e-30)) for p in chances], strict=True))
-        probabilities[rows, tokens] = -1
-    return list(zip(*ranks, strict=True))
-
-
 def close_ranks(count: int, leaving: list[int]) -> list[int]:
     """The rows that stay. The last ones fill the gaps, so that few have to be copied."""
     rows = list(range(count))
@@ -57,7 +45,7 @@ def greedy(network: Network, sources: Sequence[Sequence[int]]) -> list[Hypothesi
     tokens = [network.start_id] * len(sources)
     while live:
         leaving = []
-        for row, ((token, score),) in enumerate(likeliest(state.step(np.array(tokens)), 1)):
+        for row, ((token, score),) in enumerate(state.step(np.array(tokens), 1)):
             index = live[row]
             totals[index] += score
             if token != network.end_id:
@@ -83,7 +71,7 @@ def beam(network: Network, sources: Sequence[Sequence[int]], width: int) -> list
     beams = {index: [Hypothesis([], 0.0, False)] for index in range(len(sources))}
     tokens = [network.start_id] * len(sources)
     while beams:
-        best = likeliest(state.step(np.array(tokens)), width)
+        best = state.step(np.array(tokens), width)
         first_row, parents, tokens = 0, [], []
         for index, prefixes in list(beams.items()):
             choices = [

@@ -17,7 +17,7 @@ from model.translation import Request, Translation
 
 BEAM_WIDTH = 4
 # Set on the dev sets for the bundled weights; docs/model-card.md says how.
-DOUBT_BELOW = {Language.CHINESE: 0.35, Language.ENGLISH: 0.35}
+DOUBT_BELOW = {Language.CHINESE: 0.37, Language.ENGLISH: 0.35}
 
 compile_glossary = lru_cache(maxsize=16)(Glossary)
 

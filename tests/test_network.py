@@ -57,7 +57,8 @@ def test_8_bits_stay_close_to_float32(exact, sources, vnni, monkeypatch):
     monkeypatch.setattr("model.transformer.engine.has_vnni", lambda: vnni)
     decoder = load_decoder(BUNDLED, 1)
     tokens = np.full(len(sources), exact.network.start_id)
-    first, second = (d.network.encode(sources).step(tokens).copy() for d in (decoder, exact))
+    networks = decoder.network, exact.network
+    first, second = (n.output.whole(n.encode(sources).advance(tokens)) for n in networks)
     assert 0 < np.abs(first - second).sum(axis=1).mean() < 0.15
 
 
@@ -71,13 +72,25 @@ def test_a_row_keeps_its_own_history_however_the_rows_are_rearranged(exact):
         tokens = random.integers(50, 9000, count)
         histories = [(histories[r][0], [*histories[r][1], tokens[i]]) for i, r in enumerate(rows)]
         state.keep(rows)
-        together = state.step(tokens).copy()
+        together = state.advance(tokens).copy()
         if len(histories[0][1]) in (1, 3, 8, 36):
             source, written = histories[-1]
             alone = network.encode([source])
             for token in written:
-                expected = alone.step(np.array([token]))
+                expected = alone.advance(np.array([token]))
             np.testing.assert_allclose(together[-1], expected[0], atol=1e-4)
+
+
+def test_the_shortlist_changes_no_output_and_spells_names(decoder, monkeypatch):
+    texts = [pair.english for pair in read_corpus(CHAT_DEV).pairs[:60]]
+    texts += ["I use Windows and Linux.", "The API is down.", "Is it COVID-19?"]
+    cases = [{"to": "zh", "text": text} for text in texts]
+    cases += [{"to": "en", "text": "我明天会重启服务器。"}]
+    shortlisted, listed = decoded_ids(decoder, cases), set(decoder.network.output.shortlist.ids)
+    assert len(listed) < len(decoder.vocabulary.ids) / 2
+    assert any(set(ids) - listed for ids in shortlisted[-4:-1])
+    monkeypatch.setattr(decoder.network.output, "shortlist", None)
+    assert shortlisted == decoded_ids(decoder, cases)
 
 
 def test_8_bits_do_not_overflow_on_a_processor_without_vnni(host, translate):
@@ -127,7 +140,7 @@ def test_a_beam_gives_distinct_hypotheses_that_ignore_their_batchmates(decoder, 
 def test_finished_rows_leave_the_batch(decoder, sources, monkeypatch):
     state_type, rows = type(decoder.network.encode(sources)), []
     step = state_type.step
-    monkeypatch.setattr(state_type, "step", lambda s, ids: rows.append(len(ids)) or step(s, ids))
+    monkeypatch.setattr(state_type, "step", lambda *a: rows.append(len(a[1])) or step(*a))
     results = greedy(decoder.network, sources)
     assert sum(rows) == sum(result.steps for result in results)
 

@@ -27,9 +27,12 @@ def store(tmp_path):
 
 
 def assert_as_transformers(folder):
-    state = load_decoder(folder, 1, exact=True).network.encode(random_marian.SOURCES)
+    network = load_decoder(folder, 1, exact=True).network
+    state = network.encode(random_marian.SOURCES)
     for token in random_marian.TARGET:
-        probabilities = state.step(np.full(len(random_marian.SOURCES), token))
+        probabilities = network.output.whole(
+            state.advance(np.full(len(random_marian.SOURCES), token))
+        )
     expected = json.loads((FIXTURES / "random-marian.json").read_text())
     np.testing.assert_allclose(probabilities[:, :63], expected, atol=1e-5)
 

@@ -12,7 +12,7 @@ from paddle import Tensor
 from paddle.nn import functional
 
 from model.manifest import Architecture
-from model.network import Example, Floats, Ids
+from model.network import Choices, Example, Floats, Ids, likeliest
 from model.parameters import as_parameters
 from model.recurrent.tables import Tables
 
@@ -106,13 +106,13 @@ class Decoding:
     def __init__(self, network: Recurrent, state: State) -> None:
         self.network, self.state = network, state
 
-    def step(self, tokens: Ids) -> Floats:
+    def step(self, tokens: Ids, count: int) -> list[Choices]:
         network = self.network
         gates = network.gate_inputs("decoder", paddle.to_tensor(tokens))
         self.state = network.advance(self.state, gates)
         probabilities: Floats = functional.softmax(network.output(self.state[0])).numpy()
         probabilities[:, network.barred] = 0
-        return probabilities
+        return likeliest(probabilities, count)
 
     def keep(self, rows: Ids) -> None:
         index = paddle.to_tensor(rows)

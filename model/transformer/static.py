@@ -1,6 +1,6 @@
 """The Transformer's operators as a static graph, with linear layers in float32 or in 8 bits."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,18 @@ WEIGHT_STEPS = 63
 INPUT_STEPS = 255
 
 
+class Target(NamedTuple):
+    ranges: Ranges  # the layers that it names run in 8 bits
+    convolve: bool  # whether those run as 1 x 1 convolutions
+    threads: int
+
+
 class StaticOperators(Program):
-    def __init__(self, weights: dict[str, Floats], ranges: Ranges, convolve: bool) -> None:
-        """The layers that `ranges` names run in 8 bits; with `convolve`, as 1 x 1 convolutions."""
+    def __init__(self, weights: dict[str, Floats], target: Target) -> None:
         super().__init__()
-        self.weights, self.ranges, self.convolve = weights, ranges, convolve
+        self.weights, self.ranges, self.convolve = weights, target.ranges, target.convolve
         # A convolution takes the tokens as an image one pixel high.
-        self.token_axes: tuple[int, ...] = (1, 1, -1) if convolve else (-1,)
+        self.token_axes: tuple[int, ...] = (1, 1, -1) if self.convolve else (-1,)
 
     def apply(self, kind: str, *inputs: str, **options: Any) -> str:
         result = self.variable()
@@ -81,9 +86,11 @@ class StaticOperators(Program):
         return result
 
     def project(self, x: str, *layers: str) -> list[str]:
-        fused = self.linear(self.quantise(x, layers[0]), *layers)
-        if len(layers) == 1:
-            return [fused]
+        x = self.quantise(x, layers[0])
+        # A convolution costs less to start than a joint result would to split.
+        if len(layers) == 1 or (self.convolve and layers[0] in self.ranges):
+            return [self.linear(x, layer) for layer in layers]
+        fused = self.linear(x, *layers)
         parts = [self.variable() for _ in layers]
         self.add("split", {"X": [fused]}, {"Out": parts}, num=len(parts), axis=len(self.token_axes))
         return parts
