@@ -7,6 +7,7 @@ import regex
 
 from model.language import Language, Target
 from model.text import splitting
+from model.text.clock import find_times
 from model.text.glossary import Glossary
 from model.text.markup import mask_leftovers, mask_markup
 from model.text.masks import MASK, MASK_RANGE, Kind, Masks, splice
@@ -158,15 +159,17 @@ class Draft:
         return splice(text, [(a, b, self.masks.add(Kind.GROUP, text[a:b])) for a, b in spans])
 
     def mask_literals(self, text: str) -> str:
-        """Masks numbers, and the Latin words in Chinese, for when the network won't copy them."""
+        """Masks times, numbers, and Latin words in Chinese, when the network won't copy them."""
+        times = find_times(text, self.source)
+        text = splice(text, [(t.start, t.end, self.term(t.written(self.into))) for t in times])
         numbers = [n for n in find_numbers(text) if n.certain and n.start < n.end]
-        text = splice(
-            text,
-            [(n.start, n.end, self.masks.add(Kind.TERM, n.written[self.into])) for n in numbers],
-        )
+        text = splice(text, [(n.start, n.end, self.term(n.written[self.into])) for n in numbers])
         if self.source is Language.CHINESE:
             text = LATIN_RUN.sub(lambda m: self.masks.add(Kind.ATOM, m[0]), text)
         return text
+
+    def term(self, text: str) -> str:
+        return self.masks.add(Kind.TERM, respell(text, self.target))
 
     def accept(self, segment: Segment, translation: str) -> None:
         if not regex.search(r"[.。!！?？…]", segment.source[-3:]):

@@ -5,6 +5,7 @@ from enum import Enum, auto
 import regex
 
 from model.language import Language
+from model.text.clock import changes_time
 from model.text.markup import has_markup
 from model.text.numerals import invents_number, loses_number
 from model.text.placeholders import TAG, Prompt
@@ -18,6 +19,7 @@ class Fault(Enum):
     LOOP = auto()
     NUMBER_LOST = auto()
     NUMBER_INVENTED = auto()
+    TIME_CHANGED = auto()
     NAME_LOST = auto()
     STUTTER = auto()
     SHORT = auto()
@@ -26,7 +28,15 @@ class Fault(Enum):
 
 # An output with one of these is never shown. The rest are shown, as doubtful, if no retry helps.
 FATAL = frozenset(
-    {Fault.PLACEHOLDERS, Fault.MARKUP, Fault.EMPTY, Fault.LOOP, Fault.NUMBER_LOST, Fault.NAME_LOST}
+    {
+        Fault.PLACEHOLDERS,
+        Fault.MARKUP,
+        Fault.EMPTY,
+        Fault.LOOP,
+        Fault.NUMBER_LOST,
+        Fault.TIME_CHANGED,
+        Fault.NAME_LOST,
+    }
 )
 
 # Both run on text with its spaces and commas removed.
@@ -49,6 +59,7 @@ def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> 
         Fault.LOOP: not finished or has_loop(squeezed, source),
         Fault.NUMBER_LOST: loses_number(source, words),
         Fault.NUMBER_INVENTED: invents_number(source, words),
+        Fault.TIME_CHANGED: changes_time(source, words, into),
         Fault.NAME_LOST: into is Language.ENGLISH and loses_latin_word(source, words),
         Fault.STUTTER: bool(STUTTER.search(squeezed)) and not repeats,
         Fault.SHORT: size(source) >= 5 and size(words) < 0.45 * size(source),
