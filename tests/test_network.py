@@ -1,5 +1,6 @@
 """The network and search, against transformers and against each other."""
 
+import gc
 import json
 import os
 import shutil
@@ -121,6 +122,17 @@ def test_a_whole_file_against_transformers(exact):
     print(f"Of {len(cases)}: {as_oracle} as transformers, {as_alone} as when alone")
     assert as_oracle >= 0.99 * len(cases)
     assert as_alone >= 0.995 * len(cases)
+
+
+def test_decoding_leaves_no_objects_behind(decoder, sources):
+    def objects_after(rounds):
+        for _ in range(rounds):
+            beam(decoder.network, sources[:1], 4)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    settled = objects_after(3)
+    assert objects_after(20) - settled < 100  # Paddle's own constructors would leave hundreds
 
 
 def test_a_beam_of_one_is_greedy(decoder, sources):

@@ -15,6 +15,7 @@ from model.manifest import Architecture
 from model.network import Choices, Example, Floats, Ids, likeliest
 from model.parameters import as_parameters
 from model.recurrent.tables import Tables
+from model.tensors import tensor
 
 HIDDEN, EMBEDDING = 256, 128
 GATES = 4 * HIDDEN
@@ -108,14 +109,14 @@ class Decoding:
 
     def step(self, tokens: Ids, count: int) -> list[Choices]:
         network = self.network
-        gates = network.gate_inputs("decoder", paddle.to_tensor(tokens))
+        gates = network.gate_inputs("decoder", tensor(tokens))
         self.state = network.advance(self.state, gates)
         probabilities: Floats = functional.softmax(network.output(self.state[0])).numpy()
         probabilities[:, network.barred] = 0
         return likeliest(probabilities, count)
 
     def keep(self, rows: Ids) -> None:
-        index = paddle.to_tensor(rows)
+        index = tensor(rows)
         self.state = [paddle.gather(part, index) for part in self.state]
 
 

@@ -7,7 +7,7 @@ import paddle
 from paddle import Tensor
 
 from model.network import Choices, Floats, Ids
-from model.transformer.program import tensor, view
+from model.tensors import tensor, view
 from model.transformer.sizes import STEP_ROWS, round_up
 
 if TYPE_CHECKING:

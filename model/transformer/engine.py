@@ -9,11 +9,11 @@ from paddle import Tensor
 from model.checkpoint import MarianConfig
 from model.network import Floats, Ids
 from model.runtime import has_vnni
+from model.tensors import tensor, view
 from model.transformer.cache import KeyValueCache
 from model.transformer.definition import Layout, Transformer, sinusoids
 from model.transformer.output import OutputLayer
 from model.transformer.packing import Packing
-from model.transformer.program import tensor, view
 from model.transformer.ranges import Ranges
 from model.transformer.sizes import ENCODER_TOKENS, STEP_ROWS, VECTOR, round_up
 from model.transformer.static import StaticOperators, Target

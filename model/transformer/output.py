@@ -8,7 +8,7 @@ import numpy as np
 
 from model.checkpoint import MarianConfig
 from model.network import Choices, Floats, likeliest
-from model.transformer.program import tensor, view
+from model.tensors import tensor, view
 from model.transformer.sizes import STEP_ROWS, VECTOR, round_up
 from model.transformer.static import StaticOperators, Target
 from model.vocabulary import Shortlist

@@ -12,28 +12,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from paddle import CPUPlace, Tensor, inference
+from paddle import Tensor, inference
 from paddle.base import core
 from paddle.base.proto import framework_pb2
-
-from model.network import Floats
 
 Graph = Callable[[list[Tensor]], list[Tensor]]
 Slots = dict[str, list[str]]
 SETTERS = {bool: "bool_", int: "int32_", float: "float32_", str: "str_", list: ""}
-CPU = CPUPlace()
-
-
-def tensor(array: NDArray[Any]) -> Tensor:
-    return Tensor(array, CPU)  # several times quicker than paddle.to_tensor
-
-
-def view(values: Tensor) -> Floats:
-    return cast(Floats, np.from_dlpack(values))
 
 
 @dataclass
