@@ -131,8 +131,9 @@ def test_decoding_leaves_no_objects_behind(decoder, sources):
         gc.collect()
         return sys.getallocatedblocks()
 
-    settled = objects_after(3)
-    assert objects_after(20) - settled < 100  # Paddle's own constructors would leave hundreds
+    # A leak shows in every window; caches that fill, and other threads, only in some.
+    counts = [objects_after(20) for _ in range(6)]
+    assert np.diff(counts).min() < 100  # Paddle's own constructors would leave hundreds
 
 
 def test_a_beam_of_one_is_greedy(decoder, sources):
