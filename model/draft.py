@@ -57,7 +57,7 @@ class Draft:
             Target.ENGLISH if language is Language.CHINESE else Target.SIMPLIFIED
         )
         self.into = self.target.language
-        self.source = Language.CHINESE if self.into is Language.ENGLISH else Language.ENGLISH
+        self.source = self.into.other
         self.lines: list[str] = []
         if is_third_script(text):
             self.unchanged = Unchanged.THIRD_SCRIPT

@@ -9,6 +9,10 @@ class Language(StrEnum):
     ENGLISH = "en"
     CHINESE = "zh"
 
+    @property
+    def other(self) -> "Language":
+        return Language.CHINESE if self is Language.ENGLISH else Language.ENGLISH
+
 
 class Target(StrEnum):
     """What people can ask for."""

@@ -55,6 +55,7 @@ def test_each_sentence_alone_gives_the_same(decoder):
 
 @pytest.mark.parametrize("vnni", [False, True])
 def test_8_bits_stay_close_to_float32(exact, sources, vnni, monkeypatch):
+    assert read_ranges(BUNDLED)
     monkeypatch.setattr("model.transformer.engine.has_vnni", lambda: vnni)
     decoder = load_decoder(BUNDLED, 1)
     tokens = np.full(len(sources), exact.network.start_id)

@@ -39,9 +39,8 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         kill(trainer)
         host.redis.delete(LEASE_KEY)  # it would run out by itself
         host.start_service("trainer")
-        wait_for(
-            lambda: answer() and command.poll() is not None, 400, pause=0.5
-        )  # and none is dropped
+        # No request is dropped meanwhile.
+        wait_for(lambda: answer() and command.poll() is not None, 400, pause=0.5)
 
         report = board.latest().status
         assert (command.returncode, "Promoted" in report) == (0, True), host.log

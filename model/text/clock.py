@@ -73,8 +73,7 @@ def find_times(text: str, language: Language) -> Iterator[ClockTime]:
 
 def changes_time(source: str, output: str, into: Language) -> bool:
     """Whether a time came back with its hour, but in the other half or with other minutes."""
-    language = Language.CHINESE if into is Language.ENGLISH else Language.ENGLISH
-    given = {(time.hour, time.minute) for time in find_times(source, language)}
+    given = {(time.hour, time.minute) for time in find_times(source, into.other)}
     hours = {hour % 12 for hour, _ in given}
     return any(
         time.hour % 12 in hours and (time.hour, time.minute) not in given

@@ -15,10 +15,13 @@ if TYPE_CHECKING:
 
 
 class KeyValueCache:
-    def __init__(self, engine: "MarianEngine", source: list[Tensor], chinese: list[bool]) -> None:
-        """`source` is the mask, then the keys and values, with spare slots after the rows."""
-        self.engine, self.source, self.chinese = engine, source, chinese
-        self.slots, self.heads = round_up(len(chinese), STEP_ROWS), engine.config.heads
+    def __init__(self, engine: "MarianEngine", source: list[Tensor], openers: list[int]) -> None:
+        """`source` is the mask, then the keys and values, with spare slots after the rows.
+
+        `openers` has the first token of each row's source, which names the language to write.
+        """
+        self.engine, self.source, self.openers = engine, source, openers
+        self.slots, self.heads = round_up(len(openers), STEP_ROWS), engine.config.heads
         self.length = 0
         stripes, longest, depth = source[1].shape
         self.past = [paddle.empty([stripes, 0, depth])] * len(source[1:])
@@ -28,7 +31,7 @@ class KeyValueCache:
         ]
 
     def step(self, tokens: Ids, count: int) -> list[Choices]:
-        return self.engine.output.choose(self.advance(tokens), self.chinese, count)
+        return self.engine.output.choose(self.advance(tokens), self.openers, count)
 
     def advance(self, tokens: Ids) -> Floats:
         """Returns the decoder's vector for each row."""
@@ -52,5 +55,5 @@ class KeyValueCache:
                 by_slot[moved] = by_slot[rows[moved]]
             if slots < self.slots:
                 parts = [part[: slots * self.heads] for part in parts]
-        self.slots, self.chinese = slots, [self.chinese[row] for row in rows]
+        self.slots, self.openers = slots, [self.openers[row] for row in rows]
         self.source, self.past = parts[: len(self.source)], parts[len(self.source) :]

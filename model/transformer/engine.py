@@ -16,7 +16,7 @@ from model.transformer.output import OutputLayer
 from model.transformer.packing import Packing
 from model.transformer.ranges import Ranges
 from model.transformer.sizes import ENCODER_TOKENS, STEP_ROWS, VECTOR, round_up
-from model.transformer.static import StaticOperators, Target
+from model.transformer.static import Build, StaticOperators
 from model.vocabulary import Shortlist
 
 # On a step's few rows, oneDNN's set-up costs a layer of this size more than 8 bits save.
@@ -53,21 +53,20 @@ class MarianEngine:
 
         # Without VNNI, oneDNN packs a linear layer's weights at every call, but not a filter.
         small = sum(weight.size for weight in weights.values()) <= SMALL_MODEL
-        target = Target(ranges, bool(ranges) and small and not has_vnni(), threads)
-        ops = StaticOperators(weights, target)
+        build = Build(ranges, bool(ranges) and small and not has_vnni(), threads)
+        ops = StaticOperators(weights, build)
         self.token_shape = (*ops.token_axes, config.d_model)
         x, layout = ops.input(), Layout(ops.input(), ops.input("INT64"), ops.input("INT64"))
         self.run_encoder = ops.compile(Transformer(config, ops).encode(x, layout), threads)
 
         minor = {k.removesuffix(".weight") for k, w in weights.items() if w.size <= SMALL_LAYER}
         large = {k: span for k, span in ranges.items() if k not in minor}
-        ops = StaticOperators(weights, target._replace(ranges=large))
+        ops = StaticOperators(weights, build._replace(ranges=large))
         x, cross = ops.input(), ops.input()
         memory, past = ([ops.input() for _ in range(2 * config.decoder_layers)] for _ in range(2))
         outputs = Transformer(config, ops).decode(x, Layout(), memory, cross, past)
         self.run_step = ops.compile(outputs, threads)
-        self.output = OutputLayer(config, weights, shortlist, target)
-        self.chinese_id = shortlist.chinese_id if shortlist else None
+        self.output = OutputLayer(config, weights, shortlist, build)
 
     def embed(self, ids: Ids, positions: Ids | int) -> Tensor:
         return tensor((self.embeddings[ids] + self.positions[positions]).reshape(self.token_shape))
@@ -89,5 +88,4 @@ class MarianEngine:
             view(mask)[place] = packing.mask(heads, 1)
             for whole, part in zip(memory, encoded, strict=True):
                 view(whole)[place] = view(part)
-        chinese = [source[0] == self.chinese_id for source in sources]
-        return KeyValueCache(self, [mask, *memory], chinese)
+        return KeyValueCache(self, [mask, *memory], [source[0] for source in sources])

@@ -10,7 +10,7 @@ from model.checkpoint import MarianConfig
 from model.network import Choices, Floats, likeliest
 from model.tensors import tensor, view
 from model.transformer.sizes import STEP_ROWS, VECTOR, round_up
-from model.transformer.static import StaticOperators, Target
+from model.transformer.static import Build, StaticOperators
 from model.vocabulary import Shortlist
 
 BARRED = -1e4
@@ -21,17 +21,17 @@ LETTERS_SHARE = 0.01
 class Head:
     """Gives the probabilities of some pieces, which hold until its next call."""
 
-    def __init__(self, matrix: Floats, bias: Floats, target: Target) -> None:
+    def __init__(self, matrix: Floats, bias: Floats, build: Build) -> None:
         spare = -len(bias) % VECTOR  # rows of whole vectors are a quarter quicker
         matrix = np.pad(matrix, [(0, spare), (0, 0)])
         bias = np.pad(bias, (0, spare), constant_values=BARRED)
-        ops = StaticOperators({"output.weight": matrix, "output.bias": bias}, target)
+        ops = StaticOperators({"output.weight": matrix, "output.bias": bias}, build)
         (logits,) = ops.project(ops.input(), "output")
         # To oneDNN, an image's channels are axis 1 too. `is_test` spares a pass over the result.
         ops.add(
             "softmax", {"X": [logits]}, {"Out": [logits]}, axis=1, use_onednn=True, is_test=True
         )
-        self.run = ops.compile([logits], target.threads)
+        self.run = ops.compile([logits], build.threads)
         self.shape = (*ops.token_axes, matrix.shape[1])
 
     def __call__(self, x: Floats) -> Floats:
@@ -47,20 +47,21 @@ class OutputLayer:
         config: MarianConfig,
         weights: dict[str, Floats],
         shortlist: Shortlist | None,
-        target: Target,
+        build: Build,
     ) -> None:
         # Taking the mean row away changes no probability, and leaves smaller numbers to round.
         matrix = weights["shared.weight"] - weights["shared.weight"].mean(axis=0)
         bias = weights["final_logits_bias"][0].copy()
         bias[config.pad_token_id] = BARRED
-        self.whole, self.shortlist = Head(matrix, bias, target), shortlist
+        self.whole, self.shortlist = Head(matrix, bias, build), shortlist
         if shortlist:
-            self.short = Head(matrix[shortlist.ids], bias[shortlist.ids], target)
+            self.short = Head(matrix[shortlist.ids], bias[shortlist.ids], build)
 
-    def choose(self, x: Floats, chinese: list[bool], count: int) -> list[Choices]:
+    def choose(self, x: Floats, openers: list[int], count: int) -> list[Choices]:
         """A row's choices never depend on the other rows."""
         found: dict[int, Choices] = {}
-        if self.shortlist and (rows := [row for row, wanted in enumerate(chinese) if wanted]):
+        if self.shortlist and self.shortlist.chinese_id in openers:
+            rows = [row for row, token in enumerate(openers) if token == self.shortlist.chinese_id]
             probabilities, ids = self.short(x[rows]), self.shortlist.ids
             shares = probabilities[:, : self.shortlist.letters].sum(axis=1).tolist()
             for row, share, best in zip(rows, shares, likeliest(probabilities, count), strict=True):

@@ -13,16 +13,16 @@ WEIGHT_STEPS = 63
 INPUT_STEPS = 255
 
 
-class Target(NamedTuple):
+class Build(NamedTuple):
     ranges: Ranges  # the layers that it names run in 8 bits
     convolve: bool  # whether those run as 1 x 1 convolutions
     threads: int
 
 
 class StaticOperators(Program):
-    def __init__(self, weights: dict[str, Floats], target: Target) -> None:
+    def __init__(self, weights: dict[str, Floats], build: Build) -> None:
         super().__init__()
-        self.weights, self.ranges, self.convolve = weights, target.ranges, target.convolve
+        self.weights, self.ranges, self.convolve = weights, build.ranges, build.convolve
         # A convolution takes the tokens as an image one pixel high.
         self.token_axes: tuple[int, ...] = (1, 1, -1) if self.convolve else (-1,)
 
