@@ -14,17 +14,17 @@ from pathlib import Path
 
 from benchmarks.cluster import Cluster, Process, mebibytes, temporary_cluster, wait_for
 from benchmarks.round_trip import spread, time_one
-from model.checkpoint import BUNDLED
-from model.corpus import read_corpus
 from model.language import Target
-from model.loading import load_translator
+from model.networks.checkpoint import BUNDLED
+from model.store.loading import load_translator
+from model.training.corpus import read_corpus
 from model.translation import Request
-from worker.client import QueueClient
 from worker.formats.context import Options
-from worker.jobs.client import JobClient
-from worker.jobs.plan import Chunk, cut_into_chunks, plan_job
-from worker.jobs.record import TERMINAL
+from worker.queues.bulk.client import JobClient
+from worker.queues.bulk.job import TERMINAL
+from worker.queues.chat.client import QueueClient
 from worker.settings import Settings
+from worker.tasks.bulk.plan import Chunk, cut_into_chunks, plan_job
 
 LARGE, SMALL, BESIDE_CHAT = 100_000, 10_000, 12_000
 OPENERS = ["Well", "Yes", "OK", "So", "Now", "Look", "Hey", "No"]

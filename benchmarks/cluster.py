@@ -15,8 +15,8 @@ from typing import TypeVar
 
 from redis import RedisError
 
-from worker.connection import OutageError, connect
-from worker.presence import Role, alive
+from worker.queues.connection import OutageError, connect
+from worker.queues.heartbeats import Role, alive
 
 FANYI = str(Path(sys.executable).with_name("fanyi"))
 REDIS = ("redis-server", "--appendonly", "yes", "--save", "")

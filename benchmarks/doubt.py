@@ -7,11 +7,11 @@ import statistics
 import sys
 from pathlib import Path
 
-from model.checkpoint import BUNDLED
-from model.corpus import read_corpus
-from model.evaluation import score, translate_pairs
 from model.language import Language
-from model.loading import load_translator
+from model.networks.checkpoint import BUNDLED
+from model.store.loading import load_translator
+from model.training.corpus import read_corpus
+from model.training.evaluation import score, translate_pairs
 from model.translation import Translation
 
 

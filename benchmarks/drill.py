@@ -14,18 +14,18 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from benchmarks.cluster import Cluster, kill, mebibytes, temporary_cluster, wait_for
-from model.corpus import CHAT_TRAIN, read_corpus
 from model.errors import FanyiError
-from model.manifest import Architecture
-from model.training.order import new_order
+from model.store.manifest import Architecture
+from model.training.corpus import CHAT_TRAIN, read_corpus
+from model.training.request import new_order
 from model.translation import Translation
-from worker.client import QueueClient
-from worker.connection import OutageError
 from worker.formats.context import Options
-from worker.jobs.client import JobClient
-from worker.jobs.plan import plan_job
+from worker.queues.bulk.client import JobClient
+from worker.queues.chat.client import QueueClient
+from worker.queues.connection import OutageError
+from worker.queues.retrain import Board, State
 from worker.settings import Settings
-from worker.training.board import Board, State
+from worker.tasks.bulk.plan import plan_job
 
 FAULT_EVERY_SECONDS = 25
 FREEZE_SECONDS = 8

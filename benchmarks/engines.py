@@ -19,7 +19,7 @@ Pieces = list[list[str]]
 
 def fanyi(folder: Path, precision: str) -> Engine:
     from model.language import Language
-    from model.loading import load_decoder
+    from model.store.loading import load_decoder
 
     decoder = load_decoder(folder, threads=1, exact=precision == "float32")
     return lambda texts, _: [

@@ -7,8 +7,8 @@ import random
 from itertools import product
 
 from benchmarks.cluster import mebibytes, temporary_cluster
-from model.corpus import CHAT_TRAIN, read_corpus
-from worker.client import QueueClient
+from model.training.corpus import CHAT_TRAIN, read_corpus
+from worker.queues.chat.client import QueueClient
 
 MESSAGES = 100_000
 OPENERS = [("", ""), ("well, ", "嗯，"), ("ok so ", "所以")]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import regex
 
-from model.corpus import read_corpus
-from model.evaluation import score
 from model.language import Language
+from model.training.corpus import read_corpus
+from model.training.evaluation import score
 
 FULL_WIDTH = str.maketrans(",.:;!?()", "，。：；！？（）")
 # Not the marks within 3.5, 1,000, 9:30 or U.S.

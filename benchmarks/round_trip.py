@@ -9,11 +9,11 @@ import time
 from pathlib import Path
 
 from benchmarks.cluster import temporary_cluster
-from model.checkpoint import BUNDLED
-from model.corpus import read_corpus
-from model.loading import load_translator
+from model.networks.checkpoint import BUNDLED
+from model.store.loading import load_translator
+from model.training.corpus import read_corpus
 from model.translation import Request
-from worker.client import QueueClient
+from worker.queues.chat.client import QueueClient
 
 AT_ONCE = 200
 BURSTS = 5

@@ -17,10 +17,10 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from benchmarks import round_trip
-from model.checkpoint import BUNDLED
-from model.corpus import Pair, read_corpus
-from model.evaluation import score
 from model.language import Language
+from model.networks.checkpoint import BUNDLED
+from model.training.corpus import Pair, read_corpus
+from model.training.evaluation import score
 
 ENGINES = [
     ("Fanyi", "int8"),

@@ -11,13 +11,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from model.checkpoint import BUNDLED
-from model.corpus import read_corpus
-from model.draft import Draft
-from model.loading import load_decoder
+from model.networks.checkpoint import BUNDLED
+from model.pipeline.draft import Draft
+from model.pipeline.translator import Translator
+from model.store.loading import load_decoder
 from model.text.glossary import Glossary, Term
+from model.training.corpus import read_corpus
 from model.translation import Request
-from model.translator import Translator
 
 HOSTILE = [
     *"* [ < ` _ | ~ ( { % \\ / : @ . - a A 1 好 ， 😀".split(),

@@ -6,25 +6,25 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.about import About
-from bot.bulk import Bulk
-from bot.buttons import ReplyButton
-from bot.cancel_button import CancelButton
-from bot.desk import Desk
-from bot.dispatcher import Dispatcher
-from bot.errors import report
-from bot.forgetting import Forgetting
-from bot.glossary import Glossary
-from bot.jobs import Jobs
-from bot.listener import Listener
-from bot.locales import CommandTranslator
-from bot.retraining import Retraining
-from bot.settings import Settings
+from bot.access.admission import Desk
+from bot.cogs.bulk import Bulk
+from bot.cogs.delivery import Dispatcher
+from bot.cogs.forget import Forgetting
+from bot.cogs.glossary import Glossary
+from bot.cogs.help import About
+from bot.cogs.jobs import Jobs
+from bot.cogs.listener import Listener
+from bot.cogs.model import Retraining
+from bot.cogs.settings import Settings
+from bot.cogs.translate import Translate
+from bot.locale.catalogue import CommandTranslator
 from bot.syncing import sync_if_changed
-from bot.translate import Translate
-from worker.client import QueueClient
-from worker.jobs.client import JobClient
-from worker.training.board import Board
+from bot.ui.cancel_button import CancelButton
+from bot.ui.errors import report
+from bot.ui.reply_buttons import ReplyButton
+from worker.queues.bulk.client import JobClient
+from worker.queues.chat.client import QueueClient
+from worker.queues.retrain import Board
 
 log = logging.getLogger(__name__)
 

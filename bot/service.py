@@ -12,9 +12,9 @@ import discord
 from bot.client import FanyiBot
 from bot.token import NO_INTENT, NO_TOKEN, WRONG_TOKEN, account_link, bot_id, invite_link
 from model.errors import FanyiError
-from worker.client import QueueClient
-from worker.jobs.client import JobClient
-from worker.presence import Heartbeat
+from worker.queues.bulk.client import JobClient
+from worker.queues.chat.client import QueueClient
+from worker.queues.heartbeats import Heartbeat
 from worker.settings import Settings, SetupError
 
 log = logging.getLogger(__name__)

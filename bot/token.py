@@ -4,7 +4,7 @@ import base64
 
 import discord
 
-from bot.permissions import TO_REPLY
+from bot.access.permissions import TO_REPLY
 from worker.settings import SetupError
 
 HOW_TO_GET_ONE = (

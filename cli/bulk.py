@@ -8,12 +8,12 @@ from pathlib import Path
 from cli.destination import Destination
 from cli.status_line import status_line
 from model.errors import FanyiError
-from model.loading import load_translator
-from worker.connection import OutageError
-from worker.jobs.client import JobClient
-from worker.jobs.plan import Plan
-from worker.jobs.record import Record, Summary, progress
-from worker.jobs.work import REMEMBERED_SENTENCES, Result, assemble, translate_chunk
+from model.store.loading import load_translator
+from worker.queues.bulk.client import JobClient
+from worker.queues.bulk.job import Record, Summary, progress
+from worker.queues.connection import OutageError
+from worker.tasks.bulk.plan import Plan
+from worker.tasks.bulk.work import REMEMBERED_SENTENCES, Result, assemble, translate_chunk
 
 POLL_SECONDS = 0.25
 OUTAGE_SECONDS = 300

@@ -10,11 +10,11 @@ from bot.service import check_token, require_token
 from bot.token import invite_link
 from cli.local_queue import require_queue
 from model.errors import FanyiError
-from model.loading import load_translator
+from model.store.loading import load_translator
 from model.translation import Request
-from worker.client import QueueClient
-from worker.connection import connect
-from worker.presence import alive
+from worker.queues.chat.client import QueueClient
+from worker.queues.connection import connect
+from worker.queues.heartbeats import alive
 from worker.settings import Settings
 
 SAMPLE = "Thank you."

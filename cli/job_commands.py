@@ -9,11 +9,11 @@ import typer
 from cli.options import GlossaryOption, JsonOption, ModelOption, TargetOption
 from model.errors import FanyiError
 from worker.formats.context import Options
-from worker.jobs.record import TERMINAL
+from worker.queues.bulk.job import TERMINAL
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
-    from worker.jobs.client import JobClient
+    from worker.queues.bulk.client import JobClient
 
 jobs_app = typer.Typer(help="List, fetch, cancel and delete the jobs queued from a terminal.")
 
@@ -43,9 +43,9 @@ def bulk(
     from cli.destination import Destination
     from cli.local_queue import find_queue, require_queue
     from model.files import read_bytes
-    from model.glossary_file import read_glossary
-    from worker.jobs.client import JobClient
-    from worker.jobs.plan import plan_job
+    from worker.formats.glossary_file import read_glossary
+    from worker.queues.bulk.client import JobClient
+    from worker.tasks.bulk.plan import plan_job
 
     if detach and (output or model):
         raise FanyiError("--detach goes with neither --output nor --model.")
@@ -74,7 +74,7 @@ def bulk(
 
 def open_jobs() -> "JobClient":
     from cli.local_queue import require_queue
-    from worker.jobs.client import JobClient
+    from worker.queues.bulk.client import JobClient
 
     settings = load_settings()
     return JobClient(require_queue(settings), settings)

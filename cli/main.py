@@ -39,8 +39,8 @@ def translate(
 ) -> None:
     """Translate one message, or each line of stdin."""
     from cli.translate import checked_argument, open_translator, show, stdin_lines
-    from model.glossary_file import read_glossary
     from model.translation import Request
+    from worker.formats.glossary_file import read_glossary
 
     terms = read_glossary(glossary) if glossary else ()
     only = None if text is None else Request(checked_argument(text), to, terms)
@@ -76,7 +76,7 @@ def up() -> None:
 def worker() -> None:
     """Run one translation worker."""
     from cli.local_queue import require_queue
-    from worker.service import run_worker
+    from worker.tasks.chat.service import run_worker
 
     start_logging("worker")
     settings = load_settings()
@@ -87,7 +87,7 @@ def worker() -> None:
 def trainer() -> None:
     """Run the service that carries out retrains."""
     from cli.local_queue import require_queue
-    from worker.training.service import run_trainer
+    from worker.tasks.retrain.service import run_trainer
 
     start_logging("trainer")
     settings = load_settings()
@@ -119,8 +119,8 @@ def health(service: Service) -> None:
     from redis import RedisError
 
     from cli.local_queue import require_queue
-    from worker.connection import connect
-    from worker.presence import alive_on_this_host
+    from worker.queues.connection import connect
+    from worker.queues.heartbeats import alive_on_this_host
 
     try:
         if not alive_on_this_host(connect(require_queue(load_settings())), service.value):

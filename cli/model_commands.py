@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from cli.options import JsonOption, ModelOption
-from model.checkpoint import BUNDLED, CheckpointError
-from model.corpus import Split
 from model.errors import FanyiError
 from model.language import Language
-from model.manifest import Architecture, Manifest, verify
+from model.networks.checkpoint import BUNDLED, CheckpointError
+from model.store.manifest import Architecture, Manifest, verify
+from model.training.corpus import Split
 from worker.settings import load_settings
 
 models_app = typer.Typer(help="List, choose, import and delete models.")
@@ -36,8 +36,8 @@ def train(
     """Train a model, and promote it if it beats the one that serves."""
     from cli.local_queue import require_queue
     from cli.train import retrain, show
-    from model.training.order import new_order
-    from worker.training.board import Board
+    from model.training.request import new_order
+    from worker.queues.retrain import Board
 
     settings = load_settings()
     if cancel:
@@ -57,9 +57,9 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score the model on sentence pairs: BLEU and chrF, by sacreBLEU."""
-    from model import evaluation
-    from model.corpus import read_corpus, split_of
-    from model.loading import load_translator
+    from model.store.loading import load_translator
+    from model.training import evaluation
+    from model.training.corpus import read_corpus, split_of
 
     corpus = read_corpus(file)
     for complaint in corpus.complaints:
@@ -142,7 +142,7 @@ def import_marian(
     ] = None,
 ) -> None:
     """Copy a Marian model into the store, and score it. It serves only after `use`."""
-    from model.importing import import_model
+    from model.store.importing import import_model
 
     settings, name = load_settings(), name or Path(source).resolve().name
     manifest = import_model(source, name, to, settings.store, settings.fanyi_threads)

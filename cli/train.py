@@ -8,15 +8,15 @@ from pathlib import Path
 
 from cli.local_queue import find_queue
 from cli.status_line import status_line
-from model.corpus import MAX_MEBIBYTES, corpus_from_bytes
 from model.errors import FanyiError
 from model.files import read_bytes
-from model.manifest import CURVE, REPORT
-from model.training.order import Order
-from model.training.run import NICENESS, Run
-from worker.connection import OutageError
+from model.store.manifest import CURVE, REPORT
+from model.training.corpus import MAX_MEBIBYTES, corpus_from_bytes
+from model.training.request import Order
+from model.training.retrain import NICENESS, Run
+from worker.queues.connection import OutageError
+from worker.queues.retrain import Board, Retrain, State
 from worker.settings import Settings
-from worker.training.board import Board, Retrain, State
 
 POLL_SECONDS = 0.5
 

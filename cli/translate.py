@@ -13,10 +13,10 @@ from cli.local_queue import find_queue
 from model.errors import FanyiError
 from model.files import decode_text
 from model.language import Language
-from model.loading import load_translator
+from model.store.loading import load_translator
 from model.text.pinyin import to_pinyin
 from model.translation import MAX_CHARACTERS, Translate, Translation
-from worker.client import QueueClient
+from worker.queues.chat.client import QueueClient
 from worker.settings import Settings
 
 READ_BYTES = 2**16

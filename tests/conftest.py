@@ -2,13 +2,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 from simcord import interactions
 
-from model.checkpoint import BUNDLED
-from model.loading import load_decoder
+from model.networks.checkpoint import BUNDLED
+from model.pipeline.translator import Translator
+from model.store.loading import load_decoder
 from model.translation import Request
-from model.translator import Translator
-from tests.discord_server import open_server
-from tests.services import Host
-from worker.client import QueueClient
+from tests.support.discord_server import open_server
+from tests.support.services import Host
+from worker.queues.chat.client import QueueClient
 
 settings.register_profile(
     "seeded",

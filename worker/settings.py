@@ -7,9 +7,9 @@ from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_valid
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from redis import ConnectionPool
 
-from model.checkpoint import BUNDLED
 from model.errors import FanyiError
-from model.store import ModelStore
+from model.networks.checkpoint import BUNDLED
+from model.store.store import ModelStore
 from model.training import tatoeba
 from worker.cpu_limit import default_threads
 

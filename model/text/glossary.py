@@ -10,8 +10,8 @@ import regex
 from model.language import Language, Target
 from model.text.masks import Kind, Masks, splice
 from model.text.normalise import narrow
+from model.text.patterns import NAME
 from model.text.script import HAN, convert, respell
-from model.text.spans import NAME
 
 MAX_TERMS = 50_000
 MAX_TERM_LENGTH = 100

@@ -5,27 +5,29 @@ from dataclasses import dataclass
 
 import regex
 
-from model.text import spans
+from model.text import patterns
 from model.text.masks import MASK, MASK_RANGE, Kind, Masks
 
 LINK_END = r"""\]\((?:<[^<>\s]*+>|(?:[^\s()]|\([^\s()]*+\))++)(?: "[^"\n]*+")?\)"""
 TOKEN = regex.compile(
-    rf"(?P<wall>(?:^\s*+|(?<!\s)[^\S\n]*+\n\s*+){spans.LINE_MARKERS}*+|(?<!\s)\s++\Z"
-    rf"|{spans.CODE_BLOCK})"
-    rf"|(?P<atom>{spans.INLINE_CODE}|{spans.DISCORD}|{spans.URL}|{spans.EMAIL}|{spans.PATH}"
-    rf"|{spans.FIELD}|{spans.SHORTCODE}|{spans.EMOTICON}|{spans.EMOJI}|{spans.HANDLE}"
-    rf"|{spans.ENTITY}|[{MASK_RANGE}\ud800-\udfff]++)"
-    rf"|(?P<wall>{spans.ESCAPE})"
-    rf"|(?P<name>{spans.NAME.pattern})"
-    rf"|(?P<html>{spans.TAG})"
+    rf"(?P<wall>(?:^\s*+|(?<!\s)[^\S\n]*+\n\s*+){patterns.LINE_MARKERS}*+|(?<!\s)\s++\Z"
+    rf"|{patterns.CODE_BLOCK})"
+    rf"|(?P<atom>{patterns.INLINE_CODE}|{patterns.DISCORD}|{patterns.URL}|{patterns.EMAIL}|{patterns.PATH}"
+    rf"|{patterns.FIELD}|{patterns.SHORTCODE}|{patterns.EMOTICON}|{patterns.EMOJI}|{patterns.HANDLE}"
+    rf"|{patterns.ENTITY}|[{MASK_RANGE}\ud800-\udfff]++)"
+    rf"|(?P<wall>{patterns.ESCAPE})"
+    rf"|(?P<name>{patterns.NAME.pattern})"
+    rf"|(?P<html>{patterns.TAG})"
     rf"|(?P<bracket>!?\[|{LINK_END}|\])"
     r"|(?P<run>\*++|_++|~~|\|\||`++)"
 )
-UNDERSCORED = regex.compile(rf"(?<![{spans.WORD}_])(?:_++[{spans.WORD}]++_*+|[{spans.WORD}]++_++)")
+UNDERSCORED = regex.compile(
+    rf"(?<![{patterns.WORD}_])(?:_++[{patterns.WORD}]++_*+|[{patterns.WORD}]++_++)"
+)
 # What is left of markup once pairs are taken. It keeps its spaces: 5 * 3 * 2 is not 5*3*2.
 STRAY = regex.compile(r"(?P<atom> (?:\*|[-=]?>|<[-=]?|>=) )|(?:(?<! ) ++)?(?:[*_|`\\\[\]]|~~)++ *+")
-SYMBOLS = regex.compile(spans.SYMBOLS)
-NEW_LINE = regex.compile(rf"{spans.LINE_MARKERS}")
+SYMBOLS = regex.compile(patterns.SYMBOLS)
+NEW_LINE = regex.compile(rf"{patterns.LINE_MARKERS}")
 
 
 @dataclass
@@ -136,7 +138,7 @@ def mask_markup(text: str, masks: Masks) -> str:
 
 def mask_leftovers(text: str, masks: Masks) -> str:
     """Masks names, stray markers and symbols. The glossary gets to see these first."""
-    for pattern in (spans.NAME, UNDERSCORED):
+    for pattern in (patterns.NAME, UNDERSCORED):
         text = pattern.sub(lambda m: masks.add(Kind.ATOM, m[0]), text)
     text = STRAY.sub(lambda m: masks.add(Kind.ATOM if m["atom"] else Kind.WALL, m[0]), text)
     return SYMBOLS.sub(lambda m: masks.add(Kind.ATOM, m[0]), text)
@@ -147,5 +149,5 @@ def has_markup(text: str) -> bool:
     if MASK.search(text) or NEW_LINE.match(text) or regex.search(r"[\p{C}⁇�]", text):
         return True
     masks = Masks()
-    words = spans.NAME.sub("", mask_markup(text, masks))
+    words = patterns.NAME.sub("", mask_markup(text, masks))
     return bool(masks.spans or STRAY.search(words) or regex.search("[<>]", words))

@@ -4,8 +4,8 @@ import unicodedata
 
 import regex
 
+from model.decoding.protocols import Vocabulary
 from model.language import Language
-from model.network import Vocabulary
 from model.text.masks import MASK_RANGE
 from model.text.script import ENGLISH_GRAMMAR, to_simplified
 

@@ -7,7 +7,7 @@ import regex
 from sentencex import get_sentence_boundaries
 
 from model.text.masks import MASK, Kind, Masks
-from model.text.spans import SHORTCODE
+from model.text.patterns import SHORTCODE
 
 EMOJI = regex.compile(rf"\p{{Emoji_Presentation}}|\ufe0f|<a?:\w+:\d+>|{SHORTCODE}|^[:;]-?[()DP]")
 CLAUSE_END = regex.compile(r"(?:[,;:.!?]+[\"')]* |[，；：。！？]+[”’）]*| [-–—]+ |——?) *")

@@ -4,8 +4,8 @@ import regex
 
 from model.language import Target
 from model.text.masks import MASK_RANGE, Kind, Masks
+from model.text.patterns import URL_START
 from model.text.script import to_traditional
-from model.text.spans import URL_START
 
 FULL_WIDTH = dict(zip(",?!:;()", "，？！：；（）", strict=True))
 HALF_WIDTH = str.maketrans(

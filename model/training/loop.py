@@ -11,10 +11,10 @@ import paddle
 from paddle import Tensor
 from paddle.nn import functional
 
+from model.decoding.protocols import Example, Floats
 from model.errors import FanyiError
-from model.network import Example, Floats
-from model.training.progress import Progress, read_checkpoint, write_checkpoint
 from model.training.recipes import Recipe
+from model.training.resume import Progress, read_checkpoint, write_checkpoint
 
 FIRST_CHECKPOINT_SECONDS, CHECKPOINT_SECONDS = 4, 60
 PATIENCE_EPOCHS = 3

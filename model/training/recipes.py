@@ -9,22 +9,22 @@ from typing import Protocol
 
 from paddle import Tensor
 
-from model.checkpoint import FILES, WEIGHTS, read_config, read_weights
-from model.corpus import CHAT_TRAIN, Pair, Split, read_corpus, split_of
-from model.decoder import batches_by_length
+from model.decoding.protocols import Example
+from model.decoding.sentence_translator import batches_by_length
 from model.errors import FanyiError
 from model.language import Language
-from model.loading import describe
-from model.manifest import Architecture
-from model.network import Example
-from model.recurrent.networks import NETWORKS
-from model.recurrent.tables import TABLES
+from model.networks.checkpoint import FILES, WEIGHTS, read_config, read_weights
+from model.networks.lstm.networks import NETWORKS
+from model.networks.lstm.vocabulary import TABLES
+from model.networks.transformer.definition import weight_shapes
+from model.networks.transformer.eager import EagerTransformer
+from model.networks.transformer.scratch import create_checkpoint
+from model.networks.transformer.vocabulary import MarianVocabulary
+from model.pipeline.placeholders import TAG, space_tags
+from model.store.loading import describe
+from model.store.manifest import Architecture
 from model.text.normalise import for_network
-from model.text.placeholders import TAG, space_tags
-from model.transformer.definition import weight_shapes
-from model.transformer.eager import EagerTransformer
-from model.transformer.scratch import create_checkpoint
-from model.vocabulary import MarianVocabulary
+from model.training.corpus import CHAT_TRAIN, Pair, Split, read_corpus, split_of
 
 LONGEST = 128  # pieces on a side, for a Transformer
 BATCH_TOKENS = 1200

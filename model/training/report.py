@@ -4,9 +4,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from model.manifest import CURVE, REPORT
-from model.training.judging import Judgement
-from model.training.progress import Progress
+from model.store.manifest import CURVE, REPORT
+from model.training.promotion import Judgement
+from model.training.resume import Progress
 
 
 def write_report(

@@ -4,9 +4,9 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from model.corpus import MAX_MEBIBYTES, corpus_from_bytes
 from model.errors import FanyiError
 from model.files import check_size, read_bytes, write_atomically
+from model.training.corpus import MAX_MEBIBYTES, corpus_from_bytes
 
 URL = "https://www.manythings.org/anki/cmn-eng.zip"
 TIMEOUT_SECONDS = 30

@@ -7,9 +7,9 @@ import regex
 
 from model.errors import FanyiError
 from model.files import column_label
-from model.tables import SAMPLE_ROWS, Row
 from model.text.script import language_of
 from worker.formats.context import Context
+from worker.formats.csv_rows import SAMPLE_ROWS, Row
 
 MAX_COLUMNS = 1000
 TITLE_ROWS = 30

@@ -15,20 +15,20 @@ from model.text.markup import mask_markup
 from model.text.masks import Masks
 from model.text.script import language_of
 from model.translation import MAX_CHARACTERS
-from worker.formats import gettext, locale_json, markdown, plain, spreadsheet, subtitles
+from worker.formats import csv, json, markdown, po, subtitles, txt
 from worker.formats.context import Context, Options
 
 FORMATS = {
-    ".txt": plain,
+    ".txt": txt,
     ".md": markdown,
     ".markdown": markdown,
     ".srt": subtitles,
     ".vtt": subtitles,
-    ".csv": spreadsheet,
-    ".tsv": spreadsheet,
-    ".json": locale_json,
-    ".po": gettext,
-    ".pot": gettext,
+    ".csv": csv,
+    ".tsv": csv,
+    ".json": json,
+    ".po": po,
+    ".pot": po,
 }
 NAME_BYTES = 200
 DIRECTION_SAMPLE = 500
@@ -62,7 +62,7 @@ class Document:
         if suffix not in FORMATS:
             raise FanyiError(f"{name} is not a kind of file that Fanyi reads: {' '.join(FORMATS)}.")
         self.format = FORMATS[suffix]
-        if options.column and self.format is not spreadsheet:
+        if options.column and self.format is not csv:
             raise FanyiError("The column option is only for .csv and .tsv files.")
         if options.bilingual and self.format is not subtitles:
             raise FanyiError("The bilingual option is only for .srt and .vtt files.")
@@ -77,9 +77,7 @@ class Document:
         max_lines = max_segments * (1 if self.format is markdown else LINES_PER_SEGMENT)
         if max(self.text.count("\n"), self.text.count("\r")) > max_lines:
             raise FanyiError(f"{self.name} has more than the limit of {max_lines:,} lines.")
-        stated = self.options.to or (
-            gettext.stated_target(self.text) if self.format is gettext else None
-        )
+        stated = self.options.to or (po.stated_target(self.text) if self.format is po else None)
         target = stated or Target.SIMPLIFIED
         passages = self.passages(target, max_segments)
         if not stated and is_mostly_chinese(passages):

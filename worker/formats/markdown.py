@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from worker.formats.context import Context
 from worker.formats.lines import LineCounter, ending_of, split_lines
 from worker.formats.markdown_inline import translate_inline
-from worker.formats.plain import front_matter_length
+from worker.formats.txt import front_matter_length
 from worker.formats.wrapping import ends_sentence, unwrap, width
 
 WRAPPED_WIDTH = 40  # a shorter line was ended on purpose

@@ -1,0 +1,119 @@
+"""What every request passes through: the settings, the limits, the glossary, then the queue."""
+
+import asyncio
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+import discord
+
+from bot.access.rate_limits import FairUse
+from bot.storage.preferences import Choices, Records
+from model.errors import FanyiError
+from model.language import Language, Target
+from model.text.glossary import Term
+from model.text.markup import mask_markup
+from model.text.masks import Masks
+from model.text.script import language_of
+from model.translation import Translation
+from worker.queues.chat.client import QueueClient
+from worker.settings import Settings
+
+# A server has this many requests on the queue at most, so no other waits behind its backlog.
+IN_FLIGHT_PER_SERVER = 4
+LISTED_CHANNELS = 10
+
+
+@dataclass(frozen=True)
+class Asker:
+    """Somebody in some channel, and the settings that hold for them there."""
+
+    user_id: int
+    server_id: int | None
+    channel_ids: frozenset[int]  # a thread counts as its parent too
+    locale: discord.Locale
+    server: Choices
+    user: Choices
+
+    @property
+    def script(self) -> Target:
+        in_taiwan = self.locale is discord.Locale.taiwan_chinese
+        by_locale = Target.TRADITIONAL if in_taiwan else Target.SIMPLIFIED
+        return self.user.script or self.server.script or by_locale
+
+    @property
+    def private(self) -> bool:
+        return bool(self.server.private if self.user.private is None else self.user.private)
+
+    @property
+    def is_automatic(self) -> bool:
+        return bool(self.channel_ids & self.server.automatic)
+
+    @property
+    def is_allowed(self) -> bool:
+        allowed = self.server.allowed
+        return not allowed or bool(self.channel_ids & allowed) or self.is_automatic
+
+
+def mentions(channels: frozenset[int]) -> str:
+    listed = " ".join(f"<#{channel}>" for channel in sorted(channels)[:LISTED_CHANNELS])
+    return listed + " …" * (len(channels) > LISTED_CHANNELS)
+
+
+class ChannelError(FanyiError):
+    """Its sentence holds channel mentions, and nothing that a user wrote."""
+
+
+class Desk:
+    def __init__(self, queue: QueueClient, settings: Settings) -> None:
+        self.queue, self.records = queue, Records(queue.redis)
+        self.fair_use = FairUse(settings.fanyi_user_per_minute, settings.fanyi_server_per_minute)
+        self.places: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+        self.latencies: deque[float] = deque(maxlen=200)
+        self.answering: set[asyncio.Task[Any]] = set()
+
+    def hold_shutdown(self) -> None:
+        """Until the calling task ends, or that person would be left looking at "thinking…"."""
+        if task := asyncio.current_task():
+            self.answering.add(task)
+            task.add_done_callback(self.answering.discard)
+
+    async def look_up(
+        self, user: int, server: int | None, channel: Any, locale: discord.Locale
+    ) -> Asker:
+        channels = {getattr(channel, name, 0) for name in ("id", "parent_id")} - {0}
+        choices = await asyncio.to_thread(self.records.choices, server, user)
+        return Asker(user, server, frozenset(channels), locale, *choices)
+
+    async def asker(self, interaction: discord.Interaction) -> Asker:
+        user, server = interaction.user.id, interaction.guild_id
+        return await self.look_up(user, server, interaction.channel, interaction.locale)
+
+    async def admit(self, interaction: discord.Interaction, characters: int = 0) -> Asker:
+        """Call it before deferring, so that a refusal is private."""
+        self.hold_shutdown()
+        asker = await self.asker(interaction)
+        if not asker.is_allowed:
+            raise ChannelError(f"In this server, Fanyi works in {mentions(asker.server.allowed)}.")
+        self.fair_use.charge(asker.user_id, asker.server_id, characters)
+        return asker
+
+    async def glossary(self, asker: Asker) -> tuple[Term, ...]:
+        if not asker.server_id or not asker.server.revision:
+            return ()
+        return await asyncio.to_thread(
+            self.records.glossary, asker.server_id, asker.server.revision
+        )
+
+    async def translate(self, asker: Asker, text: str, target: Target | None) -> Translation:
+        start, glossary = time.monotonic(), await self.glossary(asker)
+        if not target and asker.script is Target.TRADITIONAL:
+            language = language_of(await asyncio.to_thread(mask_markup, text, Masks()))
+            target = Target.ENGLISH if language is Language.CHINESE else asker.script
+        key = asker.server_id or asker.user_id
+        async with self.places.setdefault(key, asyncio.Semaphore(IN_FLIGHT_PER_SERVER)):
+            (translation,) = await asyncio.wrap_future(self.queue.submit([text], target, glossary))
+        self.latencies.append(time.monotonic() - start)
+        return translation

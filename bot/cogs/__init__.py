@@ -1,0 +1,1 @@
+"""One cog for each thing that a user meets."""

@@ -1,0 +1,47 @@
+"""/forget, and the end of a server's data after the bot has left it."""
+
+import asyncio
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands, tasks
+
+from bot.locale.catalogue import tell
+from bot.storage.preferences import Records
+from model.errors import FanyiError
+from worker.queues.bulk.client import JobClient
+
+
+class Forgetting(commands.Cog):
+    def __init__(self, bot: discord.Client, records: Records, jobs: JobClient) -> None:
+        self.bot, self.records, self.jobs = bot, records, jobs
+
+    async def cog_load(self) -> None:
+        self.hourly.start()
+
+    async def cog_unload(self) -> None:
+        self.hourly.cancel()
+
+    @app_commands.command(description="Delete your settings, and all your jobs and their files")
+    async def forget(self, interaction: discord.Interaction) -> None:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        await asyncio.to_thread(self.erase, interaction.user.id)
+        await tell(interaction, "Your settings, jobs and files are deleted.")
+
+    def erase(self, user: int) -> None:
+        self.records.forget_user(user)
+        self.jobs.remove_all(str(user))
+
+    @tasks.loop(hours=1)
+    async def hourly(self) -> None:
+        """For a change that came while Redis was down."""
+        await self.review()
+
+    @commands.Cog.listener("on_ready")
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener("on_guild_remove")
+    async def review(self, *_: discord.Guild) -> None:
+        if self.bot.is_ready():  # until then, its list of servers is not whole
+            with suppress(FanyiError):
+                await asyncio.to_thread(self.records.keep_only, {s.id for s in self.bot.guilds})

@@ -1,0 +1,120 @@
+"""/glossary. Its answers are always private."""
+
+import asyncio
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.access.admission import Desk
+from bot.access.permissions import managed_server
+from bot.locale.catalogue import say, tell
+from bot.ui.options import MAX_CHOICES
+from bot.ui.rendering import as_file, plain
+from model.errors import FanyiError
+from model.files import check_size, decode_text
+from model.text.glossary import MAX_TERM_LENGTH, Term, fold
+from worker.formats.document import safe_name
+from worker.formats.glossary_file import MAX_MEBIBYTES, parse_glossary, write_glossary
+
+PAGE_TERMS = 20
+LISTED_LENGTH = 45  # of each side, once escaped, so that a page fits a message
+
+Words = app_commands.Range[str, 1, MAX_TERM_LENGTH]
+
+
+def shorten(text: str) -> str:
+    shown = plain(text)
+    while len(shown.encode("utf-16-le")) > 2 * LISTED_LENGTH:
+        text = text[:-1]
+        shown = plain(text) + "…"
+    return shown
+
+
+def line_for(term: Term) -> str:
+    return f"- {shorten(term.source)} → {shorten(term.target or term.source)}"
+
+
+@app_commands.allowed_installs(guilds=True, users=False)
+@app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+@app_commands.default_permissions(manage_guild=True)
+class Glossary(commands.GroupCog, name="glossary", description="This server's own terms"):
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.records = desk, desk.records
+
+    async def begin(self, interaction: discord.Interaction) -> int:
+        server = managed_server(interaction)
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        return server
+
+    async def terms(self, interaction: discord.Interaction) -> tuple[Term, ...]:
+        await self.begin(interaction)
+        if terms := await self.desk.glossary(await self.desk.asker(interaction)):
+            return terms
+        raise FanyiError("The glossary is empty; use /glossary add.")
+
+    @app_commands.command(description="Add a term, or change its translation. It works both ways")
+    @app_commands.describe(
+        term="A word or a name, in either language",
+        translation="Leave it out to keep the term as it is written",
+    )
+    async def add(
+        self, interaction: discord.Interaction, term: Words, translation: Words | None = None
+    ) -> None:
+        server = await self.begin(interaction)
+        added = Term(" ".join(term.split()), " ".join((translation or "").split()))
+        if not added.source:
+            raise FanyiError("The term is blank.")
+        size = await asyncio.to_thread(self.records.add_terms, server, [added])
+        await tell(interaction, f"Saved. Terms in the glossary: {size:,}\n{line_for(added)}")
+
+    @app_commands.command(description="Remove a term")
+    @app_commands.describe(term="The term to remove")
+    async def remove(self, interaction: discord.Interaction, term: Words) -> None:
+        server = await self.begin(interaction)
+        if not await asyncio.to_thread(self.records.remove_term, server, " ".join(term.split())):
+            raise FanyiError(f"The glossary has no term “{term}”.")
+        await tell(interaction, "The term was removed.")
+
+    @remove.autocomplete("term")
+    @add.autocomplete("term")
+    async def known_terms(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        terms: tuple[Term, ...] = ()
+        with suppress(FanyiError):
+            managed_server(interaction)
+            terms = await self.desk.glossary(await self.desk.asker(interaction))
+        wanted = fold(typed.strip())
+        found = [term for term in terms if wanted in fold(f"{term.source} {term.target}")]
+        return [
+            app_commands.Choice(name=" → ".join(filter(None, term))[:100], value=term.source)
+            for term in found[:MAX_CHOICES]
+        ]
+
+    @app_commands.command(name="list", description="Show the terms")
+    @app_commands.describe(page="Which page to show")
+    async def show(
+        self, interaction: discord.Interaction, page: app_commands.Range[int, 1] = 1
+    ) -> None:
+        terms = await self.terms(interaction)
+        pages = -(-len(terms) // PAGE_TERMS)
+        page = min(page, pages)
+        lines = map(line_for, terms[(page - 1) * PAGE_TERMS : page * PAGE_TERMS])
+        heading = say(interaction.locale, f"Page {page} of {pages}. Terms in all: {len(terms):,}")
+        await interaction.followup.send("\n".join([heading, *lines]), ephemeral=True)
+
+    @app_commands.command(name="import", description="Add the terms of a CSV file")
+    @app_commands.describe(file="Two columns: source and target")
+    async def load(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
+        server, name = await self.begin(interaction), safe_name(file.filename)
+        check_size(name, file.size, MAX_MEBIBYTES)
+        terms = await asyncio.to_thread(parse_glossary, decode_text(await file.read(), name), name)
+        size = await asyncio.to_thread(self.records.add_terms, server, terms)
+        await tell(interaction, f"Terms imported: {len(terms):,}. Terms in the glossary: {size:,}")
+
+    @app_commands.command(description="Get the terms as a CSV file")
+    async def export(self, interaction: discord.Interaction) -> None:
+        file = as_file(write_glossary(await self.terms(interaction)), "glossary.csv")
+        await interaction.followup.send(file=file, ephemeral=True)

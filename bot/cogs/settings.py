@@ -1,0 +1,132 @@
+"""/settings. Its answers are always private."""
+
+import asyncio
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+from discord.ext import commands
+
+from bot.access.admission import Desk, mentions
+from bot.access.permissions import check_bot_can_reply, managed_server
+from bot.locale.catalogue import tell
+from bot.storage.preferences import Choices, server_key, user_key
+from bot.ui.options import TARGET_CHOICES
+from model.errors import FanyiError
+from model.language import Target
+
+UNSET = Choice(name="No preference", value="unset")
+SCRIPTS = [*TARGET_CHOICES[:2], UNSET]
+PRIVACY = [Choice(name="Yes", value="yes"), Choice(name="No", value="no"), UNSET]
+RULES = [
+    Choice(name="Add it to the allowed channels", value="allow"),
+    Choice(name="Remove it from the allowed channels", value="remove"),
+    Choice(name="Allow every channel again", value="everywhere"),
+]
+SCRIPT_NAMES = {Target.SIMPLIFIED: "Simplified", Target.TRADITIONAL: "Traditional"}
+NO_INTENT = "Fanyi can't read messages until its operator sets FANYI_READ_MESSAGES=true."
+
+Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
+
+preference_help = app_commands.describe(
+    script="How Chinese is written when no language is asked for",
+    private="Whether only the asker sees a translation, unless they say otherwise",
+)
+
+
+def describe(choices: Choices) -> list[str]:
+    script = SCRIPT_NAMES[choices.script] if choices.script else UNSET.name
+    private = {True: "Yes", False: "No", None: UNSET.name}[choices.private]
+    return [f"- Script: {script}", f"- Private replies: {private}"]
+
+
+class Settings(commands.GroupCog, name="settings", description="Your settings and the server's"):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    async def change(
+        self, interaction: discord.Interaction, key: str, changes: dict[str, str | None]
+    ) -> None:
+        """Then shows all the settings."""
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        await self.desk.asker(interaction)  # refuses a later release's settings
+        await asyncio.to_thread(self.desk.records.change, key, changes)
+        asker = await self.desk.asker(interaction)
+        lines = ["**Your settings**", *describe(asker.user)]
+        if asker.server_id:
+            lines += [
+                "**This server's settings**",
+                *describe(asker.server),
+                f"- Allowed channels: {mentions(asker.server.allowed) or 'all'}",
+                f"- Automatic channels: {mentions(asker.server.automatic) or 'none'}",
+            ]
+        await tell(interaction, "\n".join(lines))
+
+    async def prefer(
+        self, interaction: discord.Interaction, key: str, **chosen: str | None
+    ) -> None:
+        changes = {name: None if v == UNSET.value else v for name, v in chosen.items() if v}
+        await self.change(interaction, key, changes)
+
+    @app_commands.command(description="Show or change your own settings, for every server")
+    @preference_help
+    @app_commands.choices(script=SCRIPTS, private=PRIVACY)
+    async def me(
+        self,
+        interaction: discord.Interaction,
+        script: str | None = None,
+        private: str | None = None,
+    ) -> None:
+        await self.prefer(
+            interaction, user_key(interaction.user.id), script=script, private=private
+        )
+
+    @app_commands.command(description="Change the defaults for this server")
+    @preference_help
+    @app_commands.choices(script=SCRIPTS, private=PRIVACY)
+    async def server(
+        self,
+        interaction: discord.Interaction,
+        script: str | None = None,
+        private: str | None = None,
+    ) -> None:
+        key = server_key(managed_server(interaction))
+        await self.prefer(interaction, key, script=script, private=private)
+
+    @app_commands.command(description="Keep Fanyi to some channels")
+    @app_commands.describe(rule="What to do", channel="By default, this one")
+    @app_commands.choices(rule=RULES)
+    async def channels(
+        self, interaction: discord.Interaction, rule: str, channel: Channel | None = None
+    ) -> None:
+        key = server_key(managed_server(interaction))
+        allowed = (await self.desk.asker(interaction)).server.allowed
+        chosen = {chosen_channel(interaction, channel).id}
+        if rule == "remove" and allowed <= chosen:
+            raise FanyiError("With no allowed channel Fanyi works in all, so allow another first.")
+        value, channels = (
+            "1" if rule == "allow" else None,
+            allowed if rule == "everywhere" else chosen,
+        )
+        await self.change(interaction, key, {f"allowed:{number}": value for number in channels})
+
+    @app_commands.command(description="Translate every message in a channel")
+    @app_commands.describe(enabled="Turn it on or off", channel="By default, this one")
+    async def automatic(
+        self, interaction: discord.Interaction, enabled: bool, channel: Channel | None = None
+    ) -> None:
+        key, chosen = server_key(managed_server(interaction)), chosen_channel(interaction, channel)
+        if enabled:
+            if not interaction.client.intents.message_content:
+                raise FanyiError(NO_INTENT)
+            check_bot_can_reply(chosen)
+        await self.change(interaction, key, {f"automatic:{chosen.id}": "1" if enabled else None})
+
+
+def chosen_channel(
+    interaction: discord.Interaction, named: Channel | None
+) -> discord.abc.GuildChannel:
+    here = interaction.channel
+    channel = named or (here.parent if isinstance(here, discord.Thread) else here)
+    assert isinstance(channel, discord.abc.GuildChannel)
+    return channel

@@ -1,0 +1,1 @@
+"""What the bot stores in Redis. docs/architecture.md lists the keys."""

@@ -1,0 +1,1 @@
+"""Search over any network, from sentences to candidate translations."""

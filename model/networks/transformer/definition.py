@@ -1,0 +1,129 @@
+"""The network, written against a few operators. Layers are named as in the checkpoint.
+
+Shapes: B sentences, S source length, T target length, N tokens, W width, H heads, D = W / H.
+Tokens lie end to end, as [N, W]; packing.py makes the indexes that lead to attention and back.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from model.decoding.protocols import Floats
+from model.networks.checkpoint import MarianConfig
+
+Value = Any  # a tensor when run eagerly, and its name while a graph is written
+
+
+class Operators(Protocol):
+    token_axes: tuple[int, ...]  # the shape that stands for N
+
+    def project(self, x: Value, *layers: str) -> list[Value]:
+        """Several linear layers of one size, on the same input."""
+
+    def feed_forward(self, x: Value, first: str, activation: str, second: str) -> Value: ...
+    def add_and_norm(self, x: Value, change: Value, layer: str) -> Value: ...
+    def reshape(self, x: Value, *shape: int) -> Value: ...
+    def lookup(self, rows: Value, index: Value) -> Value: ...
+    def append(self, past: Value, latest: Value) -> Value: ...
+    def mix(self, queries: Value, keys: Value, values: Value, mask: Value, scale: float) -> Value:
+        """Scaled dot-product attention. The mask, if not None, is added to the scores."""
+
+
+class Layout(NamedTuple):
+    """With no indexes, each sentence has one token."""
+
+    mask: Value = None  # [B·H, T, S]
+    spread: Value = None
+    collect: Value = None
+
+
+def sinusoids(length: int, width: int) -> Floats:
+    """Marian puts the sines in the first half of the vector and the cosines in the second."""
+    angles = np.arange(length)[:, None] / 10000 ** (np.arange(0, width, 2) / width)
+    return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)
+
+
+def weight_shapes(config: MarianConfig) -> dict[str, tuple[int, ...]]:
+    width = config.d_model
+    layers: dict[str, tuple[int, ...]] = {}
+    for stack, count, inner, attentions in (
+        ("encoder", config.encoder_layers, config.encoder_ffn_dim, ["self_attn"]),
+        ("decoder", config.decoder_layers, config.decoder_ffn_dim, ["self_attn", "encoder_attn"]),
+    ):
+        for block in (f"{stack}.layers.{n}" for n in range(count)):
+            for name in attentions:
+                layers |= {f"{block}.{name}.{p}_proj": (width, width) for p in [*"qkv", "out"]}
+            layers |= {f"{block}.{name}_layer_norm": (width,) for name in [*attentions, "final"]}
+            layers |= {f"{block}.fc1": (inner, width), f"{block}.fc2": (width, inner)}
+    return {
+        "shared.weight": (config.vocab_size, width),
+        "final_logits_bias": (1, config.vocab_size),
+        **{f"{name}.weight": shape for name, shape in layers.items()},
+        **{f"{name}.bias": shape[:1] for name, shape in layers.items()},
+    }
+
+
+class Transformer:
+    """From embedded tokens to the decoder's output. Every block is post-norm."""
+
+    def __init__(self, config: MarianConfig, operators: Operators) -> None:
+        self.config, self.ops = config, operators
+        self.depth = config.d_model // config.heads
+        self.encoder = [f"encoder.layers.{n}" for n in range(config.encoder_layers)]
+        self.decoder = [f"decoder.layers.{n}" for n in range(config.decoder_layers)]
+
+    def encode(self, x: Value, layout: Layout) -> list[Value]:
+        """Returns each decoder layer's cross-attention keys and values, [B·H, S, D]."""
+        for block in self.encoder:
+            x = self.feed_forward(self.attend_to_self(x, block, layout, ())[0], block)
+        layers = [f"{block}.encoder_attn.{part}_proj" for block in self.decoder for part in "kv"]
+        return self.by_head(x, layers, layout)
+
+    def decode(
+        self, x: Value, layout: Layout, memory: list[Value], cross: Value, past: list[Value]
+    ) -> list[Value]:
+        """All positions at once, or one after those in `past`. `cross` hides source padding.
+
+        Returns the output, then each layer's keys and values so far, [B·H, T, D].
+        """
+        seen = []
+        for index, block in enumerate(self.decoder):
+            pair = slice(2 * index, 2 * index + 2)
+            x, *grown = self.attend_to_self(x, block, layout, past[pair])
+            seen += grown
+            name = f"{block}.encoder_attn"
+            queries = self.by_head(x, [f"{name}.q_proj"], layout)
+            x = self.attend(x, name, queries + memory[pair], layout._replace(mask=cross))
+            x = self.feed_forward(x, block)
+        return [x, *seen]
+
+    def by_head(self, x: Value, layers: list[str], layout: Layout) -> list[Value]:  # [B·H, T, D]
+        ops, projected = self.ops, self.ops.project(x, *layers)
+        if layout.spread is None:
+            return [ops.reshape(part, -1, 1, self.depth) for part in projected]
+        # A lookup pads and transposes in one copy, and faster than Paddle's transpose alone.
+        return [ops.lookup(ops.reshape(part, -1, self.depth), layout.spread) for part in projected]
+
+    def attend_to_self(
+        self, x: Value, block: str, layout: Layout, past: Sequence[Value]
+    ) -> list[Value]:
+        name = f"{block}.self_attn"
+        queries, *seen = self.by_head(x, [f"{name}.{part}_proj" for part in "qkv"], layout)
+        if past:
+            seen = list(map(self.ops.append, past, seen))
+        return [self.attend(x, name, [queries, *seen], layout), *seen]
+
+    def attend(self, x: Value, name: str, parts: list[Value], layout: Layout) -> Value:
+        ops, (queries, keys, values) = self.ops, parts
+        mixed = ops.mix(queries, keys, values, layout.mask, self.depth**-0.5)
+        if layout.collect is not None:
+            mixed = ops.lookup(ops.reshape(mixed, -1, self.depth), layout.collect)
+        mixed = ops.reshape(mixed, *ops.token_axes, self.config.d_model)
+        (change,) = ops.project(mixed, f"{name}.out_proj")
+        return ops.add_and_norm(x, change, f"{name}_layer_norm")
+
+    def feed_forward(self, x: Value, block: str) -> Value:
+        activation = self.config.activation_function
+        change = self.ops.feed_forward(x, f"{block}.fc1", activation, f"{block}.fc2")
+        return self.ops.add_and_norm(x, change, f"{block}.final_layer_norm")

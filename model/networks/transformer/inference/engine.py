@@ -1,0 +1,91 @@
+"""Serves a Transformer as static graphs: the encoder, one decoder step, and the output layer."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import paddle
+from paddle import Tensor
+
+from model.decoding.protocols import Floats, Ids
+from model.networks.checkpoint import MarianConfig
+from model.networks.runtime import has_vnni
+from model.networks.tensors import tensor, view
+from model.networks.transformer.definition import Layout, Transformer, sinusoids
+from model.networks.transformer.inference.cache import KeyValueCache
+from model.networks.transformer.inference.output import OutputLayer
+from model.networks.transformer.inference.ranges import Ranges
+from model.networks.transformer.inference.sizes import ENCODER_TOKENS, STEP_ROWS, VECTOR, round_up
+from model.networks.transformer.inference.static import Build, StaticOperators
+from model.networks.transformer.packing import Packing
+from model.networks.transformer.vocabulary import Shortlist
+
+# On a step's few rows, oneDNN's set-up costs a layer of this size more than 8 bits save.
+SMALL_LAYER = 2**17
+# A convolution keeps its weights once for each size of input, which only a small model can afford.
+SMALL_MODEL = 2**24
+
+
+def runs(sources: Sequence[Sequence[int]]) -> Iterator[slice]:
+    """The encoder takes a few sentences at a time, which stay in the processor's cache."""
+    start, tokens = 0, 0
+    for index, source in enumerate(sources):
+        if tokens and tokens + len(source) > ENCODER_TOKENS[-1]:
+            yield slice(start, index)
+            start, tokens = index, 0
+        tokens += len(source)
+    yield slice(start, len(sources))
+
+
+class MarianEngine:
+    def __init__(
+        self,
+        config: MarianConfig,
+        weights: dict[str, Floats],
+        ranges: Ranges,
+        threads: int,
+        shortlist: Shortlist | None = None,
+    ) -> None:
+        self.config = config
+        self.start_id, self.end_id = config.decoder_start_token_id, config.eos_token_id
+        self.max_length = config.max_position_embeddings
+        self.embeddings = weights["shared.weight"] * np.float32(config.embedding_scale)
+        self.positions = sinusoids(self.max_length, config.d_model)
+
+        # Without VNNI, oneDNN packs a linear layer's weights at every call, but not a filter.
+        small = sum(weight.size for weight in weights.values()) <= SMALL_MODEL
+        build = Build(ranges, bool(ranges) and small and not has_vnni(), threads)
+        ops = StaticOperators(weights, build)
+        self.token_shape = (*ops.token_axes, config.d_model)
+        x, layout = ops.input(), Layout(ops.input(), ops.input("INT64"), ops.input("INT64"))
+        self.run_encoder = ops.compile(Transformer(config, ops).encode(x, layout), threads)
+
+        minor = {k.removesuffix(".weight") for k, w in weights.items() if w.size <= SMALL_LAYER}
+        large = {k: span for k, span in ranges.items() if k not in minor}
+        ops = StaticOperators(weights, build._replace(ranges=large))
+        x, cross = ops.input(), ops.input()
+        memory, past = ([ops.input() for _ in range(2 * config.decoder_layers)] for _ in range(2))
+        outputs = Transformer(config, ops).decode(x, Layout(), memory, cross, past)
+        self.run_step = ops.compile(outputs, threads)
+        self.output = OutputLayer(config, weights, shortlist, build)
+
+    def embed(self, ids: Ids, positions: Ids | int) -> Tensor:
+        return tensor((self.embeddings[ids] + self.positions[positions]).reshape(self.token_shape))
+
+    def encode(self, sources: Sequence[Sequence[int]]) -> KeyValueCache:
+        heads, longest = self.config.heads, round_up(max(map(len, sources)), (VECTOR,))
+        stripes, depth = round_up(len(sources), STEP_ROWS) * heads, self.config.d_model // heads
+        mask = paddle.zeros([stripes, 1, longest])
+        memory = [
+            paddle.zeros([stripes, longest, depth]) for _ in range(2 * self.config.decoder_layers)
+        ]
+        for rows in runs(sources):
+            group = sources[rows]
+            packing = Packing(group, round_up(sum(map(len, group)), ENCODER_TOKENS), longest)
+            padding, spread, collect = packing.layout(heads)
+            layout = tensor(padding), tensor(spread), tensor(collect)
+            encoded = self.run_encoder([self.embed(packing.ids, packing.positions), *layout])
+            place = slice(rows.start * heads, rows.stop * heads)
+            view(mask)[place] = packing.mask(heads, 1)
+            for whole, part in zip(memory, encoded, strict=True):
+                view(whole)[place] = view(part)
+        return KeyValueCache(self, [mask, *memory], [source[0] for source in sources])

@@ -1,0 +1,1 @@
+"""One message, from text to text: its segments, the checks and the retries."""

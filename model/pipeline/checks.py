@@ -1,0 +1,98 @@
+"""What can be seen to be wrong with a translation, without knowing the right one."""
+
+from enum import Enum, auto
+
+import regex
+
+from model.language import Language
+from model.pipeline.placeholders import TAG, Prompt
+from model.text.clock import changes_time
+from model.text.markup import has_markup
+from model.text.numerals import invents_number, loses_number
+from model.text.script import ENGLISH_GRAMMAR, HAN, LATIN_RUN, LETTER
+
+
+class Fault(Enum):
+    PLACEHOLDERS = auto()
+    MARKUP = auto()
+    EMPTY = auto()
+    LOOP = auto()
+    NUMBER_LOST = auto()
+    NUMBER_INVENTED = auto()
+    TIME_CHANGED = auto()
+    NAME_LOST = auto()
+    STUTTER = auto()
+    SHORT = auto()
+    UNTRANSLATED = auto()
+
+
+# An output with one of these is never shown. The rest are shown, as doubtful, if no retry helps.
+FATAL = frozenset(
+    {
+        Fault.PLACEHOLDERS,
+        Fault.MARKUP,
+        Fault.EMPTY,
+        Fault.LOOP,
+        Fault.NUMBER_LOST,
+        Fault.TIME_CHANGED,
+        Fault.NAME_LOST,
+    }
+)
+
+# Both run on text with its spaces and commas removed.
+LOOP = regex.compile(r"(\D)\1{5}|(\D{2,40}?)\2{2}")
+# One character twice is a word (看看); three times it is a stutter, unless it laughs or cries.
+STUTTER = regex.compile(r"(\p{Han}{2,12}|[a-z]{5,40})\1|(?![哈呵嘿嘻呜啊])(\p{Han})\2{2}")
+ANY_REPEAT = regex.compile(r"(\w)\1{2}|(\w[\w ]{1,40}?)\W*\2")
+
+
+def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> set[Fault]:
+    source, words = TAG.sub(" ", prompt.text), TAG.sub(" ", output).strip()
+    squeezed = regex.sub(r"[\s,，、]", "", output.lower())
+    repeats = bool(ANY_REPEAT.search(source.lower()))
+    found = {
+        Fault.PLACEHOLDERS: not prompt.is_kept_by(output),
+        Fault.MARKUP: has_markup(TAG.sub("字", output)),
+        Fault.EMPTY: not (
+            LETTER.search(words) or regex.search("[0-9]", words) or is_filler(prompt)
+        ),
+        Fault.LOOP: not finished or has_loop(squeezed, source),
+        Fault.NUMBER_LOST: loses_number(source, words),
+        Fault.NUMBER_INVENTED: invents_number(source, words),
+        Fault.TIME_CHANGED: changes_time(source, words, into),
+        Fault.NAME_LOST: into is Language.ENGLISH and loses_latin_word(source, words),
+        Fault.STUTTER: bool(STUTTER.search(squeezed)) and not repeats,
+        Fault.SHORT: size(source) >= 5 and size(words) < 0.45 * size(source),
+        Fault.UNTRANSLATED: is_untranslated(source, words, into),
+    }
+    return {fault for fault, present in found.items() if present}
+
+
+def size(text: str) -> float:
+    """About how many words."""
+    return len(regex.findall(r"[\p{Latin}0-9']+", text)) + len(HAN.findall(text)) / 1.6
+
+
+def is_filler(prompt: Prompt) -> bool:
+    """In "the <x0>" there is rightly nothing to write but the placeholder."""
+    words = regex.findall(r"\w+", TAG.sub(" ", prompt.text).lower())
+    return bool(prompt.mask_of) and set(words) <= {"the", "a", "an"}
+
+
+def has_loop(squeezed: str, source: str) -> bool:
+    """A repeat of three or more, unless the source repeats itself too: "go go go"."""
+    loop = LOOP.search(squeezed)
+    return bool(loop and not regex.search(r"(.{1,40}?)\W*\1\W*\1", source.lower()))
+
+
+def loses_latin_word(source: str, output: str) -> bool:
+    return any(word not in output.lower() for word in LATIN_RUN.findall(source.lower()))
+
+
+def is_untranslated(source: str, output: str, into: Language) -> bool:
+    if into is Language.ENGLISH:
+        return bool(HAN.search(output))
+    if not HAN.search(output):
+        return bool(regex.search("[a-z]{4}|[a-z] [a-z]{2}", source)) and bool(LETTER.search(output))
+    runs = regex.findall(r"[a-z']+(?: [a-z']+)+", output)
+    return any(len(run.split()) > 2 or ENGLISH_GRAMMAR & set(run.split()) for run in runs)

@@ -1,0 +1,120 @@
+"""Brings a Marian checkpoint into the store, from a folder or from Hugging Face."""
+
+import importlib
+import json
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from types import ModuleType
+
+from safetensors.numpy import save
+
+from model.errors import FanyiError
+from model.files import plain_write_errors
+from model.language import Language
+from model.networks.checkpoint import FILES, WEIGHTS, CheckpointError, read_config
+from model.networks.runtime import start_paddle
+from model.networks.transformer.vocabulary import MarianVocabulary
+from model.store.loading import load_translator
+from model.store.manifest import Architecture, Manifest, seal, write_manifest
+from model.store.store import ModelStore
+from model.training.corpus import CHAT_DEV, read_corpus
+from model.training.evaluation import evaluate
+
+PICKLED = "pytorch_model.bin"
+TOKENIZER = "tokenizer_config.json"
+LANGUAGE_CODES = {
+    **dict.fromkeys(["en", "eng"], Language.ENGLISH),
+    **dict.fromkeys(["zh", "zho", "cmn"], Language.CHINESE),
+}
+
+
+def optional(module: str, purpose: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise FanyiError(
+            f"{purpose} needs the `import` extra: in Fanyi's folder, run pip install '.[import]'."
+        ) from None
+
+
+def download(name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
+        raise FanyiError(f"{name} is neither a folder nor a Hugging Face name (owner/model).")
+    hub = optional("huggingface_hub", "Downloading from Hugging Face")
+    try:
+        folder = Path(hub.snapshot_download(name, allow_patterns=[*FILES, TOKENIZER]))
+        if not (folder / WEIGHTS).exists():
+            hub.hf_hub_download(name, PICKLED)
+    except Exception as error:  # the hub's errors share no base with its HTTP library's
+        raise FanyiError(
+            f"{name} can't be downloaded ({type(error).__name__}); check the name and the network, "
+            "or download its files and import that folder."
+        ) from None
+    return folder
+
+
+def copy_checkpoint(source: Path, draft: Path) -> None:
+    if not (source / WEIGHTS).exists() and (source / PICKLED).exists():
+        torch = optional("torch", f"Reading {PICKLED}")
+        try:
+            # weights_only: a pickle could otherwise run any code.
+            stored = torch.load(source / PICKLED, map_location="cpu", weights_only=True)
+            weights = {
+                name: tensor.float().contiguous().numpy()
+                for name, tensor in stored.items()
+                if "embed_positions" not in name
+            }
+        except Exception:  # unpickling can raise anything
+            raise CheckpointError(source, f"{PICKLED} is damaged, or holds code") from None
+        (draft / WEIGHTS).write_bytes(save(weights, {"format": "pt"}))
+    for name in [*FILES, TOKENIZER]:
+        if (source / name).is_file():
+            shutil.copyfile(source / name, draft / name)
+
+
+def languages_of(folder: Path) -> list[Language]:
+    """By its target tokens, else by what its tokenizer says."""
+    if languages := MarianVocabulary(folder).languages:
+        return languages
+    try:
+        return [LANGUAGE_CODES[json.loads((folder / TOKENIZER).read_bytes())["target_lang"]]]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise FanyiError(
+            "The model doesn't say that it writes English or Chinese; use --to."
+        ) from None
+
+
+def import_model(
+    source: str, name: str, to: Language | None, store: ModelStore, threads: int
+) -> Manifest:
+    store.check_is_free(name)
+    folder = Path(source) if Path(source).is_dir() else download(source)
+    with plain_write_errors(store.root):
+        store.root.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".import-", dir=store.root) as workspace:
+            draft = Path(workspace, name)
+            draft.mkdir()
+            try:
+                copy_checkpoint(folder, draft)
+                manifest = examine(draft, source, to, threads)
+            except CheckpointError as error:
+                raise CheckpointError(Path(source), error.reason) from None
+            store.add(name, draft)
+    return manifest
+
+
+def examine(draft: Path, origin: str, to: Language | None, threads: int) -> Manifest:
+    read_config(draft)
+    languages = [to] if to else languages_of(draft)
+    start_paddle(threads)
+    from model.networks.transformer.inference.calibration import calibrate
+
+    calibrate(draft, languages, threads)
+    manifest = Manifest(architecture=Architecture.TRANSFORMER, languages=languages, origin=origin)
+    seal(draft, manifest)
+    translator, chat = load_translator(draft, threads), read_corpus(CHAT_DEV).pairs
+    manifest.scores = {"chat": {into: evaluate(translator, chat, into) for into in languages}}
+    write_manifest(draft, manifest)
+    return manifest

@@ -1,0 +1,112 @@
+"""Sentence pairs from a tab-separated file, such as Tatoeba's cmn.txt."""
+
+import hashlib
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from model.errors import FanyiError
+from model.files import check_size, column_label, decode_text, read_bytes
+from model.language import Language
+from model.text.script import HAN, to_simplified
+
+MAX_MEBIBYTES = 200
+MAX_LINE_CHARACTERS = 10_000
+LISTED_LINES = 20
+# Model-written pairs in the style of chat, some with placeholders. The second is never trained on.
+CHAT_TRAIN = Path(__file__).parents[1] / "data" / "chat-train.tsv"
+CHAT_DEV = CHAT_TRAIN.with_name("chat-dev.tsv")
+
+
+class Pair(NamedTuple):
+    english: str
+    chinese: str
+
+    def towards(self, into: Language) -> tuple[str, str]:
+        """The source and the target."""
+        return self if into is Language.CHINESE else (self.chinese, self.english)
+
+
+class Split(StrEnum):
+    TEST = "test"
+    DEV = "dev"
+    TRAIN = "train"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    pairs: list[Pair]
+    bad_lines: list[int]
+
+    @property
+    def complaints(self) -> list[str]:
+        bad = self.bad_lines
+        numbers = ", ".join(map(str, bad[:LISTED_LINES])) + ", …" * (len(bad) > LISTED_LINES)
+        return [f"Lines skipped as not pairs: {len(bad)} ({numbers})."] if bad else []
+
+
+def key_of(english: str) -> str:
+    return re.sub("[^a-z0-9]", "", english.lower())
+
+
+def split_of(english: str) -> Split:
+    """The rule that the bundled model was trained under. Changing it would leak the test share."""
+    bucket = int(hashlib.sha256(key_of(english).encode()).hexdigest()[:8], 16) % 100
+    return Split.TEST if bucket < 3 else Split.DEV if bucket < 5 else Split.TRAIN
+
+
+def read_corpus(path: Path) -> Corpus:
+    return corpus_from_bytes(read_bytes(path, MAX_MEBIBYTES), str(path))
+
+
+def corpus_from_bytes(content: bytes, name: str) -> Corpus:
+    if content.startswith(b"PK\x03\x04"):
+        content = unzip(content, name)
+    corpus = parse_corpus(decode_text(content, name))
+    if not corpus.pairs:
+        raise FanyiError(f"{name} has no line with English, a tab and Chinese.")
+    return corpus
+
+
+def unzip(content: bytes, name: str) -> bytes:
+    """The one text file in the zip, apart from Tatoeba's _about.txt and hidden files."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            texts = [
+                n for n in archive.namelist() if re.search(r"(?i)(^|/)[^_./][^/]*\.t(xt|sv)$", n)
+            ]
+            if len(texts) != 1:
+                raise FanyiError(f"{name} must hold one .txt or .tsv file, and has {len(texts)}.")
+            check_size(f"{name}, unpacked,", archive.getinfo(texts[0]).file_size, MAX_MEBIBYTES)
+            return archive.read(texts[0])
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
+        raise FanyiError(f"{name} is a damaged or encrypted zip file.") from None
+
+
+def parse_corpus(text: str) -> Corpus:
+    """Either language may come first. Later columns, such as attribution, are ignored."""
+    rows, bad_lines = [], []
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        cells = [unquote(cell.strip()) for cell in line.split("\t")[:2]]
+        if len(cells) == 2 and all(cells) and max(map(len, cells)) <= MAX_LINE_CHARACTERS:
+            if not all(map(column_label, cells)):
+                rows.append(cells)
+        elif line.strip():
+            bad_lines.append(number)
+    first, second = (sum(bool(HAN.search(row[column])) for row in rows) for column in (0, 1))
+    if not first and not second:
+        return Corpus([], bad_lines)
+    ordered = (reversed(row) if first > second else row for row in rows)
+    return Corpus(
+        [Pair(english, to_simplified(chinese)) for english, chinese in ordered], bad_lines
+    )
+
+
+def unquote(cell: str) -> str:
+    """Undoes a spreadsheet's quoting, and leaves quotes that only open or close a sentence."""
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell

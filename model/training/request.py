@@ -1,0 +1,38 @@
+"""What a retrain is asked to do."""
+
+import secrets
+from datetime import UTC, datetime
+
+from pydantic import BaseModel, Field
+
+from model.errors import FanyiError
+from model.store.manifest import Architecture
+
+MAX_EPOCHS = 1000
+STORING = "storing the model"  # the last status, after which it is too late to cancel
+BUSY = "A retrain is already running; wait for it, or cancel it."
+
+
+class Order(BaseModel, frozen=True):
+    name: str  # of the model to be
+    architecture: Architecture
+    epochs: int | None = Field(default=None, ge=1, le=MAX_EPOCHS)
+    from_scratch: bool = False
+    corpus_name: str | None = None  # None: Tatoeba's cmn.txt
+
+
+def new_order(
+    architecture: Architecture,
+    epochs: int | None = None,
+    from_scratch: bool = False,
+    corpus_name: str | None = None,
+) -> Order:
+    if epochs is not None and not 1 <= epochs <= MAX_EPOCHS:
+        raise FanyiError(f"The number of epochs must be from 1 to {MAX_EPOCHS:,}.")
+    return Order(
+        name=f"{architecture}-{datetime.now(UTC):%Y%m%d}-{secrets.token_hex(3)}",
+        architecture=architecture,
+        epochs=epochs,
+        from_scratch=from_scratch,
+        corpus_name=corpus_name,
+    )

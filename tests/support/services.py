@@ -1,0 +1,35 @@
+"""Real processes for the tests: redis-server, and `fanyi` as a user would start it."""
+
+import base64
+import subprocess
+from pathlib import Path
+
+from benchmarks.cluster import FANYI, Cluster
+from worker.queues.bulk.client import JobClient
+from worker.settings import Settings
+
+BOT_ID = 123456789012345678
+TOKEN = f"{base64.urlsafe_b64encode(str(BOT_ID).encode()).decode().rstrip('=')}.made.up"
+
+
+class Host(Cluster):
+    """None of its processes can reach Discord."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.environment["PYTHONPATH"] = str(Path(__file__).parent / "offline_discord")
+
+    def run(self, *arguments, stdin=b"", **environment):
+        done = subprocess.run(
+            [FANYI, *arguments],
+            input=stdin,
+            cwd=self.folder,
+            env=self.environment | environment,
+            capture_output=True,
+            timeout=180,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
+
+    def jobs(self, **limits):
+        return JobClient(self.url, Settings(_env_file=None, **limits))

@@ -1,0 +1,59 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from benchmarks.cluster import wait_for
+from model.pipeline.translator import Translator
+from model.translation import Request
+from worker.tasks.chat.batcher import Batcher
+
+
+@pytest.fixture
+def burst(decoder):
+    """Sends texts while the batcher is busy. Returns their futures and the batches it made."""
+
+    def send(texts, unwanted=()):
+        batches, gate = [], threading.Event()
+
+        def translate(requests):
+            batches.append([request.text for request in requests])
+            gate.wait()
+            if "poison" in batches[-1]:
+                raise ValueError("poison")
+            return Translator(decoder).translate(requests)
+
+        batcher = Batcher(translate)
+        with ThreadPoolExecutor(len(texts) + 1) as pool:
+            pool.submit(batcher.translate, [Request("Hello")])
+            wait_for(lambda: batches)
+            futures = [
+                pool.submit(batcher.translate, [Request(text)], lambda t=text: t not in unwanted)
+                for text in texts
+            ]
+            wait_for(lambda: batcher.jobs.qsize() == len(texts))
+            gate.set()
+        return futures, batches
+
+    return send
+
+
+def test_a_lone_request_goes_at_once_and_those_that_queue_up_go_together(burst, translate):
+    texts = ["I like cats.", "谢谢你。", "Where is the door?"]
+    futures, batches = burst(texts)
+    assert [sorted(batch) for batch in batches] == [["Hello"], sorted(texts)]
+    assert [future.result()[0].text for future in futures] == [translate(t).text for t in texts]
+
+
+def test_one_bad_request_fails_alone(burst):
+    (cats, poison, dogs), _ = burst(["I like cats.", "poison", "I like dogs."])
+    assert isinstance(poison.exception(), ValueError)
+    assert "猫" in cats.result()[0].text
+    assert "狗" in dogs.result()[0].text
+
+
+def test_a_request_no_longer_wanted_is_not_decoded(burst):
+    (gone, kept), batches = burst(["gone", "I like cats."], unwanted=["gone"])
+    assert gone.result() is None
+    assert "猫" in kept.result()[0].text
+    assert batches[1:] == [["I like cats."]]

@@ -1,0 +1,191 @@
+"""The client against a real Redis and real workers, healthy and not."""
+
+import signal
+import sys
+
+import pytest
+
+from benchmarks.cluster import wait_for
+from model.errors import FanyiError
+from model.language import Target
+from model.text.glossary import Term
+from tests.support.jobs import submit
+from tests.support.paths import SUPPORT
+from worker.queues.chat.client import NO_WORKER, QUEUE_FULL, REDIS_DOWN, QueueClient
+from worker.queues.chat.messages import REPLY_SECONDS, Order, replies_key, request_key
+from worker.queues.connection import CHAT_QUEUE, TRANSLATE_TASK
+from worker.tasks.chat.task import FAILED
+from worker.tasks.retention import REWRITE_EVERY_SECONDS, REWRITTEN_KEY, rewrite_if_due
+
+# Distinct sentences, enough to keep a worker busy for a few seconds.
+LONG_TEXT = " ".join(
+    f"The guild has {n} members and they all want to play tonight." for n in range(300)
+)
+
+
+def refusal(future):
+    """The timeout is the promise to users: an answer within 10 seconds."""
+    error = future.exception(timeout=10)
+    assert isinstance(error, FanyiError)
+    return str(error)
+
+
+def send_by_hand(queue, request_id, content):
+    queue.redis.set(request_key(request_id), content, ex=60)
+    queue.app.send_task(TRANSLATE_TASK, [request_id])
+
+
+def test_each_of_many_requests_gets_its_own_answer(queue):
+    futures = {n: queue.submit([f"I have {n} books."], None) for n in range(100, 300)}
+    for number, future in futures.items():
+        (translation,) = future.result(60)
+        assert str(number) in translation.text
+        assert "书" in translation.text
+    assert queue.redis.keys("fanyi:re[qp]*") == []
+
+
+def test_the_target_and_glossary_travel_with_the_request(queue, translate):
+    request = ("I saw a creeper.", Target.TRADITIONAL, (Term("creeper", "苦力怕"),))
+    (translation,) = queue.submit([request[0]], *request[1:]).result(60)
+    assert translation.text == translate(*request).text
+    assert "苦力怕" in translation.text
+
+
+def test_a_reply_that_nobody_collects_expires(queue):
+    send_by_hand(queue, "orphan", Order(client_id="gone", texts=["Hello"]).model_dump_json())
+    wait_for(lambda: queue.redis.exists(replies_key("gone")))
+    assert 0 < queue.redis.ttl(replies_key("gone")) <= REPLY_SECONDS
+    queue.redis.delete(replies_key("gone"))
+
+
+def test_redis_down_frozen_and_back(host):
+    with QueueClient(host.url, 500) as queue:
+        assert refusal(queue.submit(["Hello"], None)) == REDIS_DOWN
+        redis = host.start_redis()
+        assert refusal(queue.submit(["Hello"], None)) == NO_WORKER
+        host.start_worker()
+
+        def answers():
+            return not queue.submit(["Hello"], None).exception(60)
+
+        redis.send_signal(signal.SIGSTOP)
+        futures = [queue.submit(["Hello"], None) for _ in range(50)]
+        assert {refusal(future) for future in reversed(futures)} == {REDIS_DOWN}
+        redis.send_signal(signal.SIGCONT)
+        wait_for(answers)
+
+        redis.kill()
+        redis.wait()
+        assert refusal(queue.submit(["Hello"], None)) == REDIS_DOWN
+        host.start_redis()
+        wait_for(answers)
+
+
+def test_a_frozen_worker_fills_the_queue_and_what_was_given_up_is_dropped(host):
+    host.start_redis()
+    worker = host.start_worker()
+    with QueueClient(host.url, queue_limit=3) as queue:
+        worker.send_signal(signal.SIGSTOP)
+        futures = [queue.submit(["Hello"], None) for _ in range(6)]
+        assert refusal(futures[-1]) == QUEUE_FULL
+        assert refusal(futures[0]) == NO_WORKER
+        wait_for(lambda: not host.redis.keys("fanyi:request:*"))
+    host.redis.config_resetstat()
+    worker.send_signal(signal.SIGCONT)
+    wait_for(lambda: not host.redis.exists(CHAT_QUEUE, "fanyi:unacked"))
+    commands = host.redis.info("commandstats")
+    assert "cmdstat_get" in commands  # it looked for the requests
+    assert "cmdstat_rpush" not in commands  # and answered none
+
+
+def test_sigterm_finishes_the_work_in_hand(host):
+    host.start_redis()
+    worker = host.start_worker()
+    with QueueClient(host.url, 500) as queue:
+        host.redis.config_resetstat()
+        future = queue.submit([LONG_TEXT], None)
+        wait_for(lambda: "cmdstat_get" in host.redis.info("commandstats"))
+        worker.terminate()
+        assert not future.done()
+        assert "299" in future.result(60)[0].text
+    assert worker.wait(30) == 0
+
+
+def test_another_worker_takes_over_from_a_killed_one(host):
+    host.start_redis()
+    first, second = host.start_worker(), host.start_worker()
+    with QueueClient(host.url, 500) as queue:
+        futures = [queue.submit([LONG_TEXT], None) for _ in range(2)]
+        wait_for(lambda: host.redis.hlen("fanyi:unacked") == 2)
+        first.kill()
+        assert all("299" in future.result(110)[0].text for future in futures)
+    assert second.poll() is None
+
+
+def test_a_request_that_kills_every_worker_is_given_up(idle_host):
+    command = [sys.executable, SUPPORT / "failing_worker.py"]
+    workers = [idle_host.start_worker(command) for _ in range(3)]
+    with QueueClient(idle_host.url, 500) as queue:
+        future = queue.submit(["This is poison."], None)
+        for dead in (1, 2):
+            wait_for(lambda dead=dead: sum(w.poll() is not None for w in workers) == dead)
+            (task,) = idle_host.redis.zrange("fanyi:unacked-index", 0, -1)
+            idle_host.redis.zadd("fanyi:unacked-index", {task: 0})  # as if 20 s had passed
+        assert str(future.exception(110)) == FAILED
+        assert queue.submit(["I love you."], None).result(60)[0].text == "我爱你。"
+    assert sum(worker.poll() is None for worker in workers) == 1
+
+
+def test_redis_at_its_memory_limit_is_a_clear_refusal_and_passes(idle_host):
+    worker = idle_host.start_worker()
+    with QueueClient(idle_host.url, 500) as queue:
+        idle_host.redis.config_set("maxmemory", 1)
+        assert refusal(queue.submit(["Hello"], None)) == QUEUE_FULL
+        with pytest.raises(FanyiError, match="no room"):
+            submit(idle_host.jobs(), b"Hello")
+        beat = idle_host.redis.zrange("fanyi:alive:worker", 0, 0, withscores=True)
+        wait_for(lambda: idle_host.redis.zrange("fanyi:alive:worker", 0, 0, withscores=True) > beat)
+        idle_host.redis.config_set("maxmemory", 0)
+        assert queue.submit(["I love you."], None).result(60)[0].text == "我爱你。"
+    assert (worker.poll(), idle_host.redis.keys("fanyi:job*")) == (None, [])
+
+
+def test_no_text_reaches_a_log_even_when_its_task_fails(host):
+    host.start_redis()
+    worker = host.start_worker([sys.executable, SUPPORT / "failing_worker.py"])
+    with QueueClient(host.url, 500) as queue:
+        send_by_hand(queue, "malformed", '{"texts": "zebra marker"}')
+        bad = queue.submit(["The zebra marker will explode."], None)
+        good = queue.submit(["The zebra marker likes cats."], None)
+        assert str(bad.exception(60)) == FAILED
+        translation = good.result(60)[0].text
+    worker.terminate()
+    worker.wait(30)
+    assert "ValueError" in host.log
+    assert "ValidationError" in host.log
+    assert "zebra" not in host.log
+    assert translation not in host.log
+
+
+def test_the_rewrite_takes_old_text_off_the_disk(host):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in host.folder.rglob("*.aof*") if path.is_file())
+
+    host.start_redis()
+    host.redis.set("request", "zebra marker")
+    host.redis.delete("request")
+    assert b"zebra" in on_disk()
+    host.start_worker()
+    wait_for(lambda: b"zebra" not in on_disk())
+    assert 0 < host.redis.ttl(REWRITTEN_KEY) <= REWRITE_EVERY_SECONDS <= 24 * 3600
+
+
+@pytest.mark.parametrize(("append_only", "rewrites"), [("no", 0), ("yes", 1)])
+def test_only_an_append_only_file_in_use_is_rewritten_and_only_when_due(
+    host, append_only, rewrites
+):
+    host.start_redis(["redis-server", "--appendonly", append_only, "--save", ""])
+    rewrite_if_due(host.redis)
+    rewrite_if_due(host.redis)
+    calls = host.redis.info("commandstats").get("cmdstat_bgrewriteaof", {"calls": 0})["calls"]
+    assert calls == rewrites

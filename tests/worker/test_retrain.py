@@ -1,0 +1,115 @@
+"""Retraining through a real Redis, trainer and worker."""
+
+import json
+import resource
+import subprocess
+
+from benchmarks.cluster import FANYI, kill, wait_for
+from model.store.manifest import Architecture
+from model.training.request import BUSY, new_order
+from tests.support.corpora import NEW_WORD, SAMPLE, jargon
+from tests.support.discord_server import open_server, replies
+from tests.support.jobs import submit
+from worker.queues.chat.client import QueueClient
+from worker.queues.heartbeats import serving_models
+from worker.queues.retrain import LEASE_KEY, NO_TRAINER, Board, State
+
+
+def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
+    host, board, jobs = idle_host, Board(idle_host.url), idle_host.jobs()
+    (host.folder / "pairs.tsv").write_text(jargon() + "no tab\n")
+    host.start_worker()
+    trainer = host.start_service("trainer")
+
+    def in_a_file():
+        job_id = submit(jobs, SAMPLE.encode())
+        wait_for(lambda: jobs.find(job_id).has_ended)
+        return jobs.output(jobs.find(job_id)).decode()
+
+    with QueueClient(host.url, 500) as queue:
+
+        def answer():
+            return queue.submit([SAMPLE], None).result(60)[0].text
+
+        before = answer()
+        assert NEW_WORD not in before + in_a_file()
+        command = host.start(FANYI, "train", "pairs.tsv", "--epochs", "1", REDIS_URL=host.url)
+        wait_for(lambda: list(host.folder.glob("home/training/*/checkpoint")))
+        assert host.run("train", "pairs.tsv", REDIS_URL=host.url).stderr.endswith(f"{BUSY}\n")
+        kill(trainer)
+        host.redis.delete(LEASE_KEY)  # it would run out by itself
+        host.start_service("trainer")
+        # No request is dropped meanwhile.
+        wait_for(lambda: answer() and command.poll() is not None, 400, pause=0.5)
+
+        report = board.latest().status
+        assert (command.returncode, "Promoted" in report) == (0, True), host.log
+        assert (report.count("Reference:"), "1 (876)" in report) == (10, True)
+        assert board.latest().curve.startswith(b"\x89PNG")
+        assert not host.redis.hexists("fanyi:training", "corpus")
+        assert NEW_WORD in answer()
+        assert NEW_WORD in in_a_file()
+        _, new = map(json.loads, host.run("models", "list", "--json").stdout.splitlines())
+        assert new["chosen"]
+        assert serving_models(host.redis) == [new["name"]]
+
+        assert host.run("models", "rollback").stdout == "bundled serves now.\n"
+        assert answer() == before
+
+
+async def test_only_the_owner_trains_from_discord_and_sees_the_report(idle_host):
+    host, board = idle_host, Board(idle_host.url)
+    (host.folder / "home").mkdir()
+    (host.folder / "home" / "cmn.txt").write_text("Hi.\t嗨。\nRun.\t跑。\n")
+    with QueueClient(host.url, 500) as queue:
+        async with open_server(queue, host.jobs()) as server:
+
+            async def ask(command, **options):
+                return replies(await server.user.slash(f"model {command}", **options))[0]
+
+            for command in ("retrain", "status", "cancel"):
+                assert "Only the bot's owner" in (await ask(command)).content
+            server.env.bot.owner_id = server.user.id
+            assert (await ask("retrain")).content.replace("\\", "") == NO_TRAINER
+            host.start_service("trainer")
+
+            await ask("retrain", arch="char-lstm", epochs=1000)
+            wait_for(lambda: "epoch" in board.latest().status)
+            assert "/1000" in (await ask("status")).content
+            await ask("cancel")
+            wait_for(lambda: not (host.folder / "home" / "training").exists())
+
+            await ask("retrain", arch="attention-lstm", epochs=2)
+            wait_for(lambda: board.latest().state is not State.RUNNING, 300)
+            status = await ask("status")
+            assert "Kept, but not used" in status.content
+            assert [file.filename for file in status.attachments] == ["loss.png", "report.txt"]
+            assert len(server.env.errors) == 4
+    assert [line[0] for line in host.run("models").stdout.splitlines()] == ["*", " "]
+
+
+def test_a_disk_that_fills_during_a_checkpoint_is_one_sentence_and_harms_nothing(host):
+    (host.folder / "pairs.tsv").write_text(jargon())
+    done = subprocess.run(
+        [FANYI, "train", "pairs.tsv", "--arch", "char-lstm", "--epochs", "500"],
+        cwd=host.folder,
+        env=host.environment,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20)),
+    )
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].endswith("training can't be written: File too large.")
+    assert not list(host.folder.rglob("*checkpoint*"))
+    assert host.run("models").stdout == "* bundled\n"
+
+
+def test_a_run_that_keeps_killing_the_trainer_is_given_up(idle_host):
+    board = Board(idle_host.url)
+    trainer = idle_host.start_service("trainer")
+    kill(trainer)
+    board.submit(new_order(Architecture.CHAR_LSTM), jargon().encode())
+    board.count_starts(8)
+    idle_host.start_service("trainer")
+    wait_for(lambda: board.latest().state is State.FAILED)
+    assert "killed 8 times" in idle_host.run("train", "--status", REDIS_URL=idle_host.url).stderr

@@ -1,0 +1,1 @@
+"""What both ends of Redis share: each queue's messages, its client and its stored state."""

@@ -1,0 +1,133 @@
+"""An owner's side of the ledger, for the bot and the command line. Every call blocks."""
+
+import json
+from typing import cast
+
+from model.errors import FanyiError
+from worker.queues.bulk.job import TERMINAL, VERSION, Job, Record, State, Summary
+from worker.queues.bulk.ledger import ENDED_KEY, SCRIPT, Store, job_key
+from worker.queues.connection import plain_errors
+from worker.settings import Settings
+from worker.tasks.bulk.plan import Plan
+
+NO_SUCH_JOB = "You have no job with that id; it may have been cancelled, or have expired."
+STORAGE_FULL = "There is no room for another job; delete finished ones, or try again later."
+FIELDS = "version record state created started segments_done chunks_done summary error".split()
+
+
+class JobClient:
+    def __init__(self, url: str, settings: Settings) -> None:
+        self.store, self.settings = Store(url), settings
+        self.limits = (settings.fanyi_jobs_per_user, settings.fanyi_job_storage_mib * 2**20)
+
+    @plain_errors(STORAGE_FULL)
+    def check_room(self, owner: str, size: int) -> None:
+        """Lets a refusal come before the work of reading a file. `submit` checks again."""
+        self.refuse_unless_ok(self.store.run("room", owner, size, *self.limits))
+
+    @plain_errors(STORAGE_FULL)
+    def submit(self, plan: Plan) -> None:
+        record = plan.record
+        chunks = {f"chunk:{n}": json.dumps(chunk) for n, chunk in enumerate(plan.chunks, 1)}
+        glossary = json.dumps(plan.glossary)
+        # Until the end, Redis holds the file, its passages, and those again with translations.
+        size = len(plan.content) + len(glossary) + 3 * sum(map(len, chunks.values()))
+        with self.store.patient_redis.pipeline() as transaction:
+            key = job_key(record.id)
+            transaction.hset(
+                key,
+                mapping={
+                    "version": VERSION,
+                    "record": record.model_dump_json(),
+                    "owner": record.owner,
+                    "chunks": record.chunks,
+                    "keep": max(1, round(self.settings.fanyi_job_days * 86_400_000)),
+                    "announce": int(record.owner != TERMINAL),
+                    "input": plan.content,
+                    "glossary": glossary,
+                },
+            )
+            for name, chunk in chunks.items():
+                transaction.hset(key, name, chunk)
+            transaction.eval(SCRIPT, 0, "admit", record.id, record.owner, size, *self.limits)
+            self.refuse_unless_ok(transaction.execute()[-1])
+
+    def refuse_unless_ok(self, answer: bytes) -> None:
+        reasons = {
+            b"too-many": f"You already have {self.limits[0]} unfinished jobs, which is the limit; "
+            "wait for one, or cancel it.",
+            b"full": STORAGE_FULL,
+            b"unknown": NO_SUCH_JOB,
+            b"ended": "That job has already ended; you can fetch it, or delete it.",
+        }
+        if answer != b"ok":
+            raise FanyiError(reasons[answer])
+
+    @plain_errors(STORAGE_FULL)
+    def find(self, job_id: str) -> Job | None:
+        """Anybody's job. Use `get` for an id that a user gave."""
+        now, milliseconds_kept, values = self.store.run("read", job_id, *FIELDS)
+        stored = {name: value.decode() for name, value in zip(FIELDS, values, strict=True) if value}
+        if stored.get("version") != str(VERSION):
+            return None
+        return Job(
+            record=Record.model_validate_json(stored["record"]),
+            state=State(stored["state"]),
+            created=float(stored["created"]),
+            segments_done=int(stored.get("segments_done", 0)),
+            chunks_done=int(stored.get("chunks_done", 0)),
+            seconds_running=float(now) - float(stored.get("started", now)),
+            seconds_kept=milliseconds_kept / 1000,
+            summary=Summary.model_validate_json(stored["summary"]) if "summary" in stored else None,
+            error=stored.get("error"),
+        )
+
+    def get(self, owner: str, job_id: str) -> Job:
+        job = self.find(checked(job_id))
+        if not job or job.record.owner != owner:
+            raise FanyiError(NO_SUCH_JOB)
+        return job
+
+    @plain_errors(STORAGE_FULL)
+    def owned_by(self, owner: str) -> list[Job]:
+        """Newest first."""
+        jobs = (self.find(job_id.decode()) for job_id in self.store.run("list", owner))
+        return sorted(filter(None, jobs), key=lambda job: -job.created)
+
+    @plain_errors(STORAGE_FULL)
+    def output(self, job: Job) -> bytes:
+        if job.state is not State.DONE:
+            raise FanyiError(job.error or f"That job is not finished: {job.status}.")
+        output = self.store.patient_redis.hget(job_key(job.record.id), "output")
+        if not isinstance(output, bytes):
+            raise FanyiError(NO_SUCH_JOB)
+        return output
+
+    @plain_errors(STORAGE_FULL)
+    def remove(self, owner: str, job_id: str, *, even_if_ended: bool) -> None:
+        self.refuse_unless_ok(self.store.run("remove", checked(job_id), owner, int(even_if_ended)))
+
+    @plain_errors(STORAGE_FULL)
+    def remove_all(self, owner: str) -> None:
+        for job_id in self.store.run("list", owner):
+            self.store.run("remove", job_id, owner, 1)
+        self.store.run("has_work")  # which drops the owner from the turns
+
+    @plain_errors(STORAGE_FULL)
+    def unannounced(self) -> list[str]:
+        """The jobs that have ended, and whose owners on Discord have not been told."""
+        return sorted(
+            name.decode() for name in cast(set[bytes], self.store.redis.smembers(ENDED_KEY))
+        )
+
+    @plain_errors(STORAGE_FULL)
+    def mark_announced(self, job_id: str) -> None:
+        self.store.redis.srem(ENDED_KEY, job_id)
+
+
+def checked(job_id: str) -> str:
+    """An id becomes part of a key, so it may hold nothing else."""
+    job_id = job_id.strip().lower()
+    if not (job_id.isascii() and job_id.isalnum()):
+        raise FanyiError(NO_SUCH_JOB)
+    return job_id

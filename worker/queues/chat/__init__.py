@@ -1,0 +1,1 @@
+"""The chat queue: messages that somebody is waiting for."""

@@ -1,0 +1,159 @@
+"""Puts requests on the queue and waits for their replies, for the bot and the command line."""
+
+import threading
+import time
+import uuid
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Self, cast
+
+from kombu.exceptions import OperationalError
+from redis import RedisError
+from redis.exceptions import OutOfMemoryError
+
+from model.errors import FanyiError
+from model.language import Target
+from model.text.glossary import Term
+from model.translation import Translation
+from worker.queues.chat.messages import (
+    REQUEST_LEASE_SECONDS,
+    Order,
+    Reply,
+    replies_key,
+    request_key,
+)
+from worker.queues.connection import CHAT_QUEUE, REDIS_DOWN, TRANSLATE_TASK, connect, create_app
+from worker.queues.heartbeats import alive
+
+NO_WORKER = "No translation worker is running; please try again shortly."
+QUEUE_FULL = "The translation queue is full; please try again shortly."
+TOO_SLOW = "The translation took too long and was dropped; please try again shortly."
+
+POLL_SECONDS = 0.5  # under the socket timeout
+SILENCE_SECONDS = 5
+PATIENCE_SECONDS = 120
+
+
+@dataclass
+class Pending:
+    result: Future[list[Translation]] = field(default_factory=Future)
+    since: float = field(default_factory=time.monotonic)
+
+
+class QueueClient:
+    """Use it in a `with` block. No call blocks; failures arrive as FanyiError in the future."""
+
+    def __init__(self, url: str, queue_limit: int) -> None:
+        self.redis, self.app, self.queue_limit = connect(url), create_app(url), queue_limit
+        self.url = url
+        self.id = uuid.uuid4().hex
+        self.pending: dict[str, Pending] = {}
+        self.abandoned: list[str] = []
+        self.last_contact = time.monotonic()
+        self.closed = threading.Event()
+        # One sender, so that requests keep their order and the queue limit holds.
+        self.sender = ThreadPoolExecutor(1, "queue-sender")
+
+    def __enter__(self) -> Self:
+        for loop in (self.read_replies, self.watch_clock):
+            threading.Thread(target=loop, name=loop.__name__, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closed.set()
+        self.fail_all("Fanyi is shutting down; please try again shortly.")
+        self.sender.shutdown(cancel_futures=True)
+        with suppress(RedisError):
+            self.drop_abandoned()
+        self.app.close()
+
+    def submit(
+        self, texts: Sequence[str], target: Target | None, glossary: tuple[Term, ...] = ()
+    ) -> Future[list[Translation]]:
+        order = Order(client_id=self.id, texts=list(texts), target=target, glossary=glossary)
+        request_id, pending, content = uuid.uuid4().hex, Pending(), order.model_dump_json()
+        self.pending[request_id] = pending
+        self.sender.submit(self.send, request_id, content)
+        return pending.result
+
+    def send(self, request_id: str, content: str) -> None:
+        if request_id not in self.pending:
+            return
+        try:
+            if not alive(self.redis, "worker"):
+                self.fail(request_id, NO_WORKER)
+            elif self.redis.llen(CHAT_QUEUE) >= self.queue_limit:
+                self.fail(request_id, QUEUE_FULL)
+            else:
+                self.redis.set(request_key(request_id), content, ex=REQUEST_LEASE_SECONDS)
+                self.app.send_task(TRANSLATE_TASK, [request_id], ignore_result=True)
+        except OutOfMemoryError:
+            self.fail(request_id, QUEUE_FULL)
+        except (RedisError, OperationalError):
+            self.fail(request_id, REDIS_DOWN)
+
+    def read_replies(self) -> None:
+        next_check = 0.0
+        while not self.closed.is_set():
+            try:
+                popped = self.redis.blpop([replies_key(self.id)], POLL_SECONDS)
+                self.last_contact = time.monotonic()
+                if popped:
+                    self.deliver(Reply.model_validate_json(cast(list[bytes], popped)[1]))
+                if time.monotonic() >= next_check:
+                    next_check = time.monotonic() + POLL_SECONDS
+                    self.drop_abandoned()
+                    self.check_on_pending()
+            except RedisError:
+                self.fail_all(REDIS_DOWN)
+                self.closed.wait(POLL_SECONDS)
+
+    def check_on_pending(self) -> None:
+        """Renews the leases, and gives up if the last worker has gone."""
+        if not self.pending:
+            return
+        with self.redis.pipeline(transaction=False) as pipeline:
+            for request_id in list(self.pending):
+                pipeline.expire(request_key(request_id), REQUEST_LEASE_SECONDS)
+            pipeline.execute()
+        # A worker that shuts down sends its last replies first, so they are looked for second.
+        if not alive(self.redis, "worker") and not self.redis.exists(replies_key(self.id)):
+            self.fail_all(NO_WORKER)
+
+    def watch_clock(self) -> None:
+        """Does no I/O, so it keeps time even while the other threads hang, say on a DNS lookup."""
+        while not self.closed.wait(POLL_SECONDS):
+            now = time.monotonic()
+            for request_id, pending in list(self.pending.items()):
+                if now - max(pending.since, self.last_contact) > SILENCE_SECONDS:
+                    self.fail(request_id, REDIS_DOWN)
+                elif now - pending.since > PATIENCE_SECONDS or pending.result.cancelled():
+                    self.fail(request_id, TOO_SLOW)
+
+    def deliver(self, reply: Reply) -> None:
+        if reply.error:
+            self.fail(reply.request_id, reply.error)
+        elif result := self.claim(reply.request_id):
+            result.set_result(reply.translations)
+
+    def fail(self, request_id: str, reason: str) -> None:
+        if request_id in self.pending:
+            self.abandoned.append(request_key(request_id))
+        if result := self.claim(request_id):
+            result.set_exception(FanyiError(reason))
+
+    def fail_all(self, reason: str) -> None:
+        for request_id in list(self.pending):
+            self.fail(request_id, reason)
+
+    def claim(self, request_id: str) -> Future[list[Translation]] | None:
+        """Only the first thread to ask gets the future, and none does if its owner cancelled it."""
+        pending = self.pending.pop(request_id, None)
+        return pending.result if pending and pending.result.set_running_or_notify_cancel() else None
+
+    def drop_abandoned(self) -> None:
+        keys, self.abandoned = self.abandoned, []
+        if keys:  # if this fails, their leases run out
+            self.redis.delete(*keys)

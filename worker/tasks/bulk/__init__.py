@@ -1,0 +1,1 @@
+"""The Celery worker that translates files, at low priority."""

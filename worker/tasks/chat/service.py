@@ -1,0 +1,81 @@
+"""The worker process: one model in memory, served to Celery's task threads."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import threading
+from typing import Any
+
+from celery import signals
+
+from model.errors import FanyiError
+from model.store.serving import ServingModel
+from worker.queues.connection import TRANSLATE_TASK, connect, create_app
+from worker.queues.heartbeats import Heartbeat
+from worker.settings import Settings, SetupError
+from worker.tasks.bulk.launcher import Launcher
+from worker.tasks.chat import task
+from worker.tasks.chat.batcher import Batcher
+from worker.tasks.retention import keep_rewriting
+
+log = logging.getLogger(__name__)
+
+TASK_THREADS = 64  # they only wait for the batcher, so this is the most requests in a batch
+STUCK_AFTER_SECONDS = 120
+
+
+def run_worker(settings: Settings, redis_url: str) -> int:
+    """Serves until SIGTERM, finishes the work in hand, and returns the exit code."""
+    try:
+        model = ServingModel(
+            settings.store, settings.fanyi_threads, settings.fanyi_cached_sentences
+        )
+    except FanyiError as error:
+        raise SetupError(str(error)) from error
+    gc.freeze()  # or each full collection would walk all of Paddle, in the middle of a request
+
+    def upkeep() -> None:
+        # Unhandled, so that it ends a stuck worker even inside C code. Its supervisor restarts it.
+        signal.alarm(2 * STUCK_AFTER_SECONDS)
+        model.refresh()
+
+    batcher = Batcher(model.translate, upkeep)
+    redis, app = connect(redis_url), create_app(redis_url)
+
+    def translate(request_id: str) -> None:
+        task.translate(request_id, redis, batcher)
+
+    app.task(translate, name=TRANSLATE_TASK, shared=False)
+    ready = threading.Event()
+    heartbeat = Heartbeat(
+        redis,
+        "worker",
+        lambda: ready.is_set() and batcher.seconds_on_batch() < STUCK_AFTER_SECONDS,
+        lambda: model.folder.name,
+    )
+
+    def announce(**_: Any) -> None:
+        ready.set()
+        heartbeat.beat()
+        log.info("Ready")
+
+    signals.worker_ready.connect(announce, weak=False)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery's hands off it
+    threading.Thread(target=keep_rewriting, args=[redis], name="retention", daemon=True).start()
+    # Celery warns root about pickle, which this app refuses.
+    os.environ.setdefault("C_FORCE_ROOT", "1")
+    worker = app.Worker(
+        hostname=f"{os.getpid()}@{socket.gethostname()}",
+        pool="threads",
+        concurrency=TASK_THREADS,
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    with heartbeat, Launcher(redis_url):
+        worker.start()
+    return int(worker.exitcode or 0)

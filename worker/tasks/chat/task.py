@@ -1,0 +1,64 @@
+"""What a worker does with a request."""
+
+import logging
+
+from pydantic import ValidationError
+from redis import Redis, RedisError
+
+from model.errors import FanyiError
+from worker.queues.chat.messages import (
+    REPLY_SECONDS,
+    Order,
+    Reply,
+    deliveries_key,
+    replies_key,
+    request_key,
+)
+from worker.tasks.chat.batcher import Batcher
+
+log = logging.getLogger(__name__)
+
+MAX_DELIVERIES = 2
+COUNT_SECONDS = 150  # longer than any client waits
+FAILED = "Something went wrong while translating that text."
+
+
+def translate(request_id: str, redis: Redis, batcher: Batcher) -> None:
+    """Raises nothing, since Celery would log the error's message, and that may quote the text."""
+    key, count = request_key(request_id), deliveries_key(request_id)
+    try:
+        stored = redis.get(key)
+        if not isinstance(stored, bytes):
+            return  # nobody waits for it any more
+        order = Order.model_validate_json(stored)
+        with redis.pipeline(transaction=False) as pipeline:
+            pipeline.incr(count)
+            pipeline.expire(count, COUNT_SECONDS)
+            deliveries, _ = pipeline.execute()
+        if deliveries > MAX_DELIVERIES:  # it may be what killed those workers
+            log.warning("Request %s is given up", request_id)
+            reply: Reply | None = Reply(request_id=request_id, error=FAILED)
+        else:
+            reply = answer(request_id, order, redis, batcher)
+        if reply:
+            replies = replies_key(order.client_id)
+            with redis.pipeline() as pipeline:
+                pipeline.rpush(replies, reply.model_dump_json())
+                pipeline.expire(replies, REPLY_SECONDS)
+                pipeline.delete(key, count)
+                pipeline.execute()
+    except (RedisError, ValidationError):
+        log.exception("Request %s could not be answered", request_id)
+
+
+def answer(request_id: str, order: Order, redis: Redis, batcher: Batcher) -> Reply | None:
+    try:
+        translations = batcher.translate(
+            order.requests(), still_wanted=lambda: bool(redis.exists(request_key(request_id)))
+        )
+    except FanyiError as error:
+        return Reply(request_id=request_id, error=str(error))
+    except Exception:
+        log.exception("Request %s failed", request_id)
+        return Reply(request_id=request_id, error=FAILED)
+    return None if translations is None else Reply(request_id=request_id, translations=translations)

@@ -1,0 +1,64 @@
+"""The process in which the trainer carries out one retrain, at low priority."""
+
+import logging
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+
+from redis import RedisError
+
+from model.errors import FanyiError
+from model.store.manifest import CURVE, REPORT
+from model.training.request import Order
+from model.training.retrain import NICENESS, Run
+from worker.logs import start_logging
+from worker.queues.connection import OutageError
+from worker.queues.retrain import Board, State
+from worker.settings import Settings, load_settings
+
+log = logging.getLogger("worker.tasks.retrain.task")  # __name__ is "__main__" here
+
+HUNG_AFTER_SECONDS = 3600
+FAILED = "Something went wrong while training; the trainer's log says where."
+
+
+def carry_out(order: Order, board: Board, settings: Settings) -> tuple[State, str, bytes]:
+    def report(status: str) -> None:
+        signal.alarm(HUNG_AFTER_SECONDS)  # unhandled, so it ends the process even inside C code
+        with suppress(RedisError):
+            if not board.show(order, status):
+                sys.exit()
+
+    corpus = board.corpus()
+    run = Run(order, settings.store, settings.fanyi_threads, settings.fanyi_corpus_url, report)
+    try:
+        folder = run.carry_out(corpus)
+        return State.DONE, (folder / REPORT).read_text("utf-8"), (folder / CURVE).read_bytes()
+    except FanyiError as error:
+        return State.FAILED, str(error), b""
+    except Exception:
+        log.exception("Training %s failed", order.name)
+        return State.FAILED, FAILED, b""
+
+
+def main(name: str) -> None:
+    os.nice(NICENESS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the service stops it
+    start_logging("trainer")
+    settings = load_settings()
+    assert settings.redis_url
+    board = Board(settings.redis_url)
+    if (order := board.running()) and order.name == name:
+        outcome = carry_out(order, board, settings)
+        while True:
+            with suppress(RedisError):
+                board.end(order, *outcome)
+                return
+            time.sleep(1)
+
+
+if __name__ == "__main__":
+    with suppress(RedisError, OutageError):  # the service starts it again
+        main(sys.argv[1])
