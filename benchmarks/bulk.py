@@ -22,7 +22,7 @@ from model.translation import Request
 from worker.formats.context import Options
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import TERMINAL
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 from worker.settings import Settings
 from worker.tasks.bulk.plan import Chunk, cut_into_chunks, plan_job
 
@@ -73,7 +73,7 @@ def in_process_rate(lines: list[str], offset: int) -> float:
 def chat_beside_a_job(cluster: Cluster, lines: list[str], chat: list[str]) -> None:
     jobs = JobClient(cluster.url, Settings())
     plan = plan_job(TERMINAL, "a.txt", "".join(lines).encode(), Options(), (), jobs.settings)
-    with QueueClient(cluster.url, 500) as queue:
+    with ChatClient(cluster.url, 500) as queue:
         print(f"Chat alone: {spread([time_one(queue, message) for message in chat])}")
         jobs.submit(plan)
         wait_for(lambda: jobs.get(TERMINAL, plan.record.id).chunks_done)

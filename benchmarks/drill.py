@@ -17,13 +17,13 @@ from benchmarks.cluster import Cluster, kill, mebibytes, temporary_cluster, wait
 from model.errors import FanyiError
 from model.store.manifest import Architecture
 from model.training.corpus import CHAT_TRAIN, read_corpus
-from model.training.request import new_order
+from model.training.request import new_request
 from model.translation import Translation
 from worker.formats.context import Options
 from worker.queues.bulk.client import JobClient
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 from worker.queues.connection import OutageError
-from worker.queues.retrain import Board, State
+from worker.queues.retrain import RetrainClient, RetrainState
 from worker.settings import Settings
 from worker.tasks.bulk.plan import plan_job
 
@@ -44,7 +44,7 @@ def numbered(lines: list[str], start: int) -> Iterator[tuple[str, str]]:
 def keep_chatting(url: str, lines: list[str], stop: threading.Event) -> Counter[str]:
     outcomes = Counter[str]()
     waiting: list[tuple[str, Future[list[Translation]]]] = []
-    with QueueClient(url, 500) as queue:
+    with ChatClient(url, 500) as queue:
         for mention, text in numbered(lines, 0):
             waiting.append((mention, queue.submit([text], None)))
             stopping = stop.wait(0.2)
@@ -89,7 +89,7 @@ def run_job(jobs: JobClient, owner: str, content: bytes) -> bytes:
         time.sleep(1)
 
 
-class Saboteur:
+class FaultInjector:
     def __init__(self, cluster: Cluster, lines: list[str]) -> None:
         self.cluster = cluster
         self.redis = cluster.start_redis()
@@ -101,7 +101,7 @@ class Saboteur:
         }
         self.faults = Counter[str]()
 
-    def strike(self, fault: str) -> None:
+    def inject(self, fault: str) -> None:
         self.faults[fault] += 1
         if fault in self.services:
             kill(self.services[fault])
@@ -117,7 +117,7 @@ class Saboteur:
 
 def warm_up(url: str, lines: list[str]) -> None:
     """A worker grows until it has met each size of batch, and that is no leak."""
-    with QueueClient(url, 500) as queue:
+    with ChatClient(url, 500) as queue:
         for size in [*range(1, 16), *range(16, 160, 16)]:
             queue.submit(lines[-size * size :][:size], None).result()
 
@@ -133,31 +133,31 @@ def main(minutes: float) -> None:
     lines = [pair.english for pair in pairs if "<" not in pair.english]
     corpus = "".join(f"{english}\t{chinese}\n" for english, chinese in pairs[:TRAINING_PAIRS])
     with temporary_cluster() as cluster, ThreadPoolExecutor() as pool:
-        saboteur, board, memory = Saboteur(cluster, lines), Board(cluster.url), []
-        board.submit(new_order(Architecture.TRANSFORMER, epochs=1), corpus.encode())
+        injector, retrains, memory = FaultInjector(cluster, lines), RetrainClient(cluster.url), []
+        retrains.submit(new_request(Architecture.TRANSFORMER, epochs=1), corpus.encode())
         chat = pool.submit(keep_chatting, cluster.url, lines, stop)
         owners = [pool.submit(keep_a_job_running, cluster.url, n, lines, stop) for n in (1, 2)]
         start, faults = time.monotonic(), itertools.cycle(["worker", "redis", "trainer", "freeze"])
         try:
             for tick in range(1, int(60 * minutes / FAULT_EVERY_SECONDS) + 1):
                 time.sleep(max(0, start + tick * FAULT_EVERY_SECONDS - time.monotonic()))
-                pids = (saboteur.survivor.pid, saboteur.redis.pid)
+                pids = (injector.survivor.pid, injector.redis.pid)
                 memory.append(sum(mebibytes(pid, "Rss") for pid in pids))
-                saboteur.strike(next(faults))
+                injector.inject(next(faults))
         finally:
             stop.set()
-        print(f"Faults: {dict(saboteur.faults)}\nChat: {dict(chat.result())}")
+        print(f"Faults: {dict(injector.faults)}\nChat: {dict(chat.result())}")
         print(f"Jobs of {JOB_LINES:,} lines, all whole: {sum(owner.result() for owner in owners)}")
-        wait_for(lambda: not board.running(), PATIENCE_SECONDS, pause=1)
-        retrain = board.latest()
-        assert retrain and retrain.state is State.DONE, retrain
+        wait_for(lambda: not retrains.running(), PATIENCE_SECONDS, pause=1)
+        retrain = retrains.latest()
+        assert retrain and retrain.state is RetrainState.DONE, retrain
         print(f"The retrain ended: {retrain.status.splitlines()[1]}")
 
         print(f"MiB before each fault: {[round(sample) for sample in memory]}")
         half = len(memory) // 2
         early, late = max(memory[:half]), max(memory[half:])
         print(f"Peak MiB of Redis and the worker left alive, by half: {early:.0f}, {late:.0f}")
-        assert late < MOST_GROWTH * early and saboteur.survivor.poll() is None
+        assert late < MOST_GROWTH * early and injector.survivor.poll() is None
         assert chat.result()["answered"] > chat.result().total() / 2
         wait_for(lambda: not lasting_keys(cluster))
         print("No key is left in Redis that would not expire.")

@@ -19,9 +19,9 @@ Pieces = list[list[str]]
 
 def fanyi(folder: Path, precision: str) -> Engine:
     from model.language import Language
-    from model.store.loading import load_decoder
+    from model.store.loading import load_sentence_translator
 
-    decoder = load_decoder(folder, threads=1, exact=precision == "float32")
+    decoder = load_sentence_translator(folder, threads=1, exact=precision == "float32")
     return lambda texts, _: [
         found[0].text for found in decoder.decode([(text, Language.CHINESE) for text in texts])
     ]

@@ -8,7 +8,7 @@ from itertools import product
 
 from benchmarks.cluster import mebibytes, temporary_cluster
 from model.training.corpus import CHAT_TRAIN, read_corpus
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 
 MESSAGES = 100_000
 OPENERS = [("", ""), ("well, ", "嗯，"), ("ok so ", "所以")]
@@ -22,7 +22,7 @@ def main() -> None:
         for opener, text in zip(openers, pair, strict=True)
     ]
     messages = chance.sample(messages, MESSAGES)
-    with temporary_cluster() as cluster, QueueClient(cluster.url, 500) as queue:
+    with temporary_cluster() as cluster, ChatClient(cluster.url, 500) as queue:
         cluster.start_redis()
         worker, done = cluster.start_worker(), 0
         print(f"Idle: {mebibytes(worker.pid, 'Rss'):.0f} MiB")

@@ -13,7 +13,7 @@ from model.networks.checkpoint import BUNDLED
 from model.store.loading import load_translator
 from model.training.corpus import read_corpus
 from model.translation import Request
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 
 AT_ONCE = 200
 BURSTS = 5
@@ -24,13 +24,13 @@ def spread(seconds: list[float]) -> str:
     return f"p50 {1000 * cuts[9]:.1f} ms, p95 {1000 * cuts[18]:.1f} ms"
 
 
-def time_one(queue: QueueClient, message: str) -> float:
+def time_one(queue: ChatClient, message: str) -> float:
     start = time.perf_counter()
     queue.submit([message], None).result()
     return time.perf_counter() - start
 
 
-def burst_rate(queue: QueueClient, messages: list[str]) -> float:
+def burst_rate(queue: ChatClient, messages: list[str]) -> float:
     start = time.perf_counter()
     for future in [queue.submit([message], None) for message in messages]:
         future.result()
@@ -40,7 +40,7 @@ def burst_rate(queue: QueueClient, messages: list[str]) -> float:
 def main(chat: Path) -> None:
     messages = [pair.english for pair in read_corpus(chat).pairs[:AT_ONCE]]
     translator, here, queued = load_translator(BUNDLED, 1), [], []
-    with temporary_cluster() as cluster, QueueClient(cluster.url, 500) as queue:
+    with temporary_cluster() as cluster, ChatClient(cluster.url, 500) as queue:
         cluster.environment |= {"FANYI_CACHED_SENTENCES": "0", "FANYI_THREADS": "1"}
         cluster.start_redis()
         cluster.start_worker()

@@ -34,7 +34,7 @@ ROUNDS = 3
 LONE_SENTENCES = 150
 
 
-class Contender:
+class EngineProcess:
     def __init__(self, name: str, precision: str, folder: Path) -> None:
         self.name, self.label, start = name, f"{name} {precision}", time.perf_counter()
         command = [sys.executable, "-m", "benchmarks.engines", name, precision, str(folder)]
@@ -77,16 +77,16 @@ class Contender:
         }
 
 
-def compete(contenders: list[Contender], sets: dict[str, list[Pair]]) -> None:
+def measure(engines: list[EngineProcess], sets: dict[str, list[Pair]]) -> None:
     """They take turns, so that a slow spell of the machine falls on all."""
     for _ in range(ROUNDS):
         for name, pairs in sets.items():
-            for contender in contenders:
-                contender.run(name, pairs)
+            for engine in engines:
+                engine.run(name, pairs)
     texts = [pair.english for pair in sets["Chat"][:LONE_SENTENCES]]
     for start in range(0, len(texts), 10):
-        for contender in contenders:
-            contender.lone += [contender.ask([text], 1)[1] for text in texts[start : start + 10]]
+        for engine in engines:
+            engine.lone += [engine.ask([text], 1)[1] for text in texts[start : start + 10]]
 
 
 def draw(table: dict[str, dict[str, float]], path: Path) -> None:
@@ -108,18 +108,18 @@ def main(prose: Path, chat: Path, chart: Path = Path("speed.png")) -> None:
         converter = [sys.executable, "-m", "ctranslate2.converters.transformers"]
         subprocess.run([*converter, "--model", BUNDLED, "--output_dir", converted], check=True)
         shutil.copy(BUNDLED / "source.spm", converted)
-        contenders = [
-            Contender(name, precision, converted if name == "CTranslate2" else BUNDLED)
+        engines = [
+            EngineProcess(name, precision, converted if name == "CTranslate2" else BUNDLED)
             for name, precision in ENGINES
         ]
-        compete(contenders, sets)
-    table = {contender.label: contender.figures() for contender in contenders}
+        measure(engines, sets)
+    table = {engine.label: engine.figures() for engine in engines}
     print("| |", " | ".join(table), "|")
-    for title in table[contenders[0].label]:
+    for title in table[engines[0].label]:
         print(f"| {title} |", " | ".join(f"{row[title]:.2f}" for row in table.values()), "|")
-    for contender in contenders:
-        print(f"{contender.label}: batch sizes {contender.sizes}")
-        contender.process.communicate()
+    for engine in engines:
+        print(f"{engine.label}: batch sizes {engine.sizes}")
+        engine.process.communicate()
     draw(table, chart)
     round_trip.main(chat)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from model.networks.checkpoint import BUNDLED
 from model.pipeline.draft import Draft
 from model.pipeline.translator import Translator
-from model.store.loading import load_decoder
+from model.store.loading import load_sentence_translator
 from model.text.glossary import Glossary, Term
 from model.training.corpus import read_corpus
 from model.translation import Request
@@ -48,7 +48,7 @@ def report_parsing() -> None:
 
 
 def report_glossary(path: Path) -> None:
-    translator = Translator(load_decoder(BUNDLED, 1))
+    translator = Translator(load_sentence_translator(BUNDLED, 1))
     words = itertools.product(string.ascii_lowercase, repeat=3)
     terms = tuple(
         Term("".join(letters) + "qx" * (1 + n % 8), f"术语{n}")

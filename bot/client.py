@@ -7,24 +7,24 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.access.admission import Desk
-from bot.cogs.bulk import Bulk
-from bot.cogs.delivery import Dispatcher
-from bot.cogs.forget import Forgetting
-from bot.cogs.glossary import Glossary
+from bot.cogs.bulk import BulkCog
+from bot.cogs.delivery import DeliveryCog
+from bot.cogs.forget import ForgetCog
+from bot.cogs.glossary import GlossaryCog
 from bot.cogs.help import About
-from bot.cogs.jobs import Jobs
-from bot.cogs.listener import Listener
-from bot.cogs.model import Retraining
-from bot.cogs.settings import Settings
-from bot.cogs.translate import Translate
+from bot.cogs.jobs import JobsCog
+from bot.cogs.listener import ListenerCog
+from bot.cogs.model import ModelCog
+from bot.cogs.settings import SettingsCog
+from bot.cogs.translate import TranslateCog
 from bot.locale.catalogue import CommandTranslator
 from bot.syncing import sync_if_changed
 from bot.ui.cancel_button import CancelButton
 from bot.ui.errors import report
 from bot.ui.reply_buttons import ReplyButton
 from worker.queues.bulk.client import JobClient
-from worker.queues.chat.client import QueueClient
-from worker.queues.retrain import Board
+from worker.queues.chat.client import ChatClient
+from worker.queues.retrain import RetrainClient
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class FanyiBot(commands.Bot):
-    def __init__(self, queue: QueueClient, jobs: JobClient) -> None:
+    def __init__(self, queue: ChatClient, jobs: JobClient) -> None:
         reads = jobs.settings.fanyi_read_messages
         super().__init__(
             commands.when_mentioned,
@@ -52,21 +52,21 @@ class FanyiBot(commands.Bot):
         self.tree.error(report)
 
     async def setup_hook(self) -> None:
-        desk, jobs, dispatcher = self.desk, self.jobs, Dispatcher(self, self.jobs)
+        desk, jobs, delivery = self.desk, self.jobs, DeliveryCog(self, self.jobs)
         for cog in (
-            Translate(desk, self.tree),
-            dispatcher,
-            Bulk(desk, jobs, dispatcher),
-            Jobs(jobs),
-            Glossary(desk),
-            Settings(desk),
+            TranslateCog(desk, self.tree),
+            delivery,
+            BulkCog(desk, jobs, delivery),
+            JobsCog(jobs),
+            GlossaryCog(desk),
+            SettingsCog(desk),
             About(desk),
-            Forgetting(self, desk.records, jobs),
-            Retraining(Board(self.queue.url)),
+            ForgetCog(self, desk.records, jobs),
+            ModelCog(RetrainClient(self.queue.url)),
         ):
             await self.add_cog(cog)
         if self.intents.message_content:
-            await self.add_cog(Listener(self, desk))
+            await self.add_cog(ListenerCog(self, desk))
         self.add_dynamic_items(CancelButton, ReplyButton)
         await self.tree.set_translator(CommandTranslator())
         await sync_if_changed(self.tree, self.queue.redis)

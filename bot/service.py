@@ -13,7 +13,7 @@ from bot.client import FanyiBot
 from bot.token import NO_INTENT, NO_TOKEN, WRONG_TOKEN, account_link, bot_id, invite_link
 from model.errors import FanyiError
 from worker.queues.bulk.client import JobClient
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 from worker.queues.heartbeats import Heartbeat
 from worker.settings import Settings, SetupError
 
@@ -56,7 +56,7 @@ def run_bot(settings: Settings, redis_url: str) -> None:
         "To add the bot to a server, open %s", invite_link(token, settings.fanyi_read_messages)
     )
     log.info("To add it to your own account, open %s", account_link(token))
-    with QueueClient(redis_url, settings.fanyi_queue_limit) as queue, plain_login_errors():
+    with ChatClient(redis_url, settings.fanyi_queue_limit) as queue, plain_login_errors():
         bot = FanyiBot(queue, JobClient(redis_url, settings))
         with Heartbeat(queue.redis, "bot", lambda: bot.is_ready() and not bot.is_closed()):
             asyncio.run(serve(bot, token))

@@ -10,7 +10,7 @@ from cli.status_line import status_line
 from model.errors import FanyiError
 from model.store.loading import load_translator
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import Record, Summary, progress
+from worker.queues.bulk.job import JobRecord, Summary, progress
 from worker.queues.connection import OutageError
 from worker.tasks.bulk.plan import Plan
 from worker.tasks.bulk.work import REMEMBERED_SENTENCES, Result, assemble, translate_chunk
@@ -32,7 +32,7 @@ def run_here(plan: Plan, model: Path, threads: int) -> tuple[bytes, Summary]:
         return assemble(record, plan.content, results, plan.glossary, translate)
 
 
-def wait_for(record: Record, jobs: JobClient) -> tuple[bytes, Summary]:
+def wait_for(record: JobRecord, jobs: JobClient) -> tuple[bytes, Summary]:
     later = f"the job goes on, and `fanyi jobs fetch {record.id}` gets its result."
     last_contact = time.monotonic()
     try:

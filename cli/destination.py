@@ -19,26 +19,28 @@ class Destination:
             raise FanyiError(f"{self.path} exists; use --force to overwrite it, or -o for another.")
         if os.path.exists(self.path) and not self.path.is_file():  # noqa: PTH110 (it never raises)
             raise FanyiError(f"{self.path} is not a regular file; for stdout, use -o -.")
-        self.write_draft(b"").unlink()
+        self.write_temporary(b"").unlink()
 
-    def write_draft(self, content: bytes) -> Path:
-        draft = self.path.with_name(f"fanyi-{secrets.token_hex(4)}{self.path.suffix}")
+    def write_temporary(self, content: bytes) -> Path:
+        temporary = self.path.with_name(f"fanyi-{secrets.token_hex(4)}{self.path.suffix}")
         try:
-            with draft.open("xb") as file:
+            with temporary.open("xb") as file:
                 if self.path.exists():  # what replaces a private file is private
-                    draft.chmod(self.path.stat().st_mode)
+                    temporary.chmod(self.path.stat().st_mode)
                 file.write(content)
         except OSError as error:
-            if os.path.lexists(draft):
-                draft.unlink()
+            if os.path.lexists(temporary):
+                temporary.unlink()
             raise FanyiError(f"{self.path} can't be written: {error.strerror}.") from None
-        return draft
+        return temporary
 
     def write(self, content: bytes) -> None:
         if self.is_stdout:
             sys.stdout.buffer.write(content)
             return
-        draft = self.write_draft(content)
+        temporary = self.write_temporary(content)
         if os.path.lexists(self.path) and not self.force:
-            raise FanyiError(f"{self.path} appeared meanwhile, so the translation is in {draft}.")
-        draft.replace(self.path)
+            raise FanyiError(
+                f"{self.path} appeared meanwhile, so the translation is in {temporary}."
+            )
+        temporary.replace(self.path)

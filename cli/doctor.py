@@ -12,7 +12,7 @@ from cli.local_queue import require_queue
 from model.errors import FanyiError
 from model.store.loading import load_translator
 from model.translation import Request
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 from worker.queues.connection import connect
 from worker.queues.heartbeats import alive
 from worker.settings import Settings
@@ -44,7 +44,7 @@ def check_workers(settings: Settings) -> str:
         raise FanyiError("They can't be checked until Redis answers.") from None
     if not workers:
         raise FanyiError("None is running: start one with `fanyi worker`.")
-    with QueueClient(url, settings.fanyi_queue_limit) as queue:
+    with ChatClient(url, settings.fanyi_queue_limit) as queue:
         (translation,) = queue.submit([SAMPLE], None).result()
     return f"{len(workers)} running; through the queue, {SAMPLE} → {translation.text}"
 

@@ -36,17 +36,17 @@ def train(
     """Train a model, and promote it if it beats the one that serves."""
     from cli.local_queue import require_queue
     from cli.train import retrain, show
-    from model.training.request import new_order
-    from worker.queues.retrain import Board
+    from model.training.request import new_request
+    from worker.queues.retrain import RetrainClient
 
     settings = load_settings()
     if cancel:
-        Board(require_queue(settings)).cancel()
+        RetrainClient(require_queue(settings)).cancel()
     elif status:
-        show(Board(require_queue(settings)).latest(), settings)
+        show(RetrainClient(require_queue(settings)).latest(), settings)
     else:
-        order = new_order(arch, epochs, from_scratch, corpus.name if corpus else None)
-        retrain(order, corpus, detach, settings)
+        request = new_request(arch, epochs, from_scratch, corpus.name if corpus else None)
+        retrain(request, corpus, detach, settings)
 
 
 def evaluate(

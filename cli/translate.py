@@ -16,7 +16,7 @@ from model.language import Language
 from model.store.loading import load_translator
 from model.text.pinyin import to_pinyin
 from model.translation import MAX_CHARACTERS, Translate, Translation
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 from worker.settings import Settings
 
 READ_BYTES = 2**16
@@ -30,7 +30,7 @@ def open_translator(settings: Settings, model: Path | None) -> Iterator[Translat
     if not url:
         yield load_translator(settings.store.locate(model), settings.fanyi_threads).translate
         return
-    with QueueClient(url, settings.fanyi_queue_limit) as queue:
+    with ChatClient(url, settings.fanyi_queue_limit) as queue:
         yield lambda requests: [
             translation
             for texts in in_chunks([request.text for request in requests])

@@ -77,10 +77,10 @@ def flush_to_disk(path: Path) -> None:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """After a crash or a full disk, the file is the old one or the new one."""
-    draft = path.with_name(f".{path.name}.new")
+    temporary = path.with_name(f".{path.name}.new")
     try:
-        draft.write_bytes(content)
-        flush_to_disk(draft)
-        draft.replace(path)
+        temporary.write_bytes(content)
+        flush_to_disk(temporary)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -4,11 +4,11 @@ from simcord import interactions
 
 from model.networks.checkpoint import BUNDLED
 from model.pipeline.translator import Translator
-from model.store.loading import load_decoder
+from model.store.loading import load_sentence_translator
 from model.translation import Request
 from tests.support.discord_server import open_server
 from tests.support.services import Host
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 
 settings.register_profile(
     "seeded",
@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def decoder():
-    return load_decoder(BUNDLED, threads=1)
+    return load_sentence_translator(BUNDLED, threads=1)
 
 
 @pytest.fixture(scope="session")
@@ -64,7 +64,7 @@ def stack(tmp_path_factory):
 
 @pytest.fixture
 def queue(stack):
-    with QueueClient(stack.url, queue_limit=500) as client:
+    with ChatClient(stack.url, queue_limit=500) as client:
         yield client
 
 

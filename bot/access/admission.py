@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.access.rate_limits import FairUse
-from bot.storage.preferences import Choices, Records
+from bot.access.rate_limits import RateLimits
+from bot.storage.preferences import Preferences, Records
 from model.errors import FanyiError
 from model.language import Language, Target
 from model.text.glossary import Term
@@ -18,7 +18,7 @@ from model.text.markup import mask_markup
 from model.text.masks import Masks
 from model.text.script import language_of
 from model.translation import Translation
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 from worker.settings import Settings
 
 # A server has this many requests on the queue at most, so no other waits behind its backlog.
@@ -27,15 +27,15 @@ LISTED_CHANNELS = 10
 
 
 @dataclass(frozen=True)
-class Asker:
+class Requester:
     """Somebody in some channel, and the settings that hold for them there."""
 
     user_id: int
     server_id: int | None
     channel_ids: frozenset[int]  # a thread counts as its parent too
     locale: discord.Locale
-    server: Choices
-    user: Choices
+    server: Preferences
+    user: Preferences
 
     @property
     def script(self) -> Target:
@@ -67,9 +67,11 @@ class ChannelError(FanyiError):
 
 
 class Desk:
-    def __init__(self, queue: QueueClient, settings: Settings) -> None:
+    def __init__(self, queue: ChatClient, settings: Settings) -> None:
         self.queue, self.records = queue, Records(queue.redis)
-        self.fair_use = FairUse(settings.fanyi_user_per_minute, settings.fanyi_server_per_minute)
+        self.rate_limits = RateLimits(
+            settings.fanyi_user_per_minute, settings.fanyi_server_per_minute
+        )
         self.places: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
         self.latencies: deque[float] = deque(maxlen=200)
         self.answering: set[asyncio.Task[Any]] = set()
@@ -82,37 +84,41 @@ class Desk:
 
     async def look_up(
         self, user: int, server: int | None, channel: Any, locale: discord.Locale
-    ) -> Asker:
+    ) -> Requester:
         channels = {getattr(channel, name, 0) for name in ("id", "parent_id")} - {0}
         choices = await asyncio.to_thread(self.records.choices, server, user)
-        return Asker(user, server, frozenset(channels), locale, *choices)
+        return Requester(user, server, frozenset(channels), locale, *choices)
 
-    async def asker(self, interaction: discord.Interaction) -> Asker:
+    async def requester(self, interaction: discord.Interaction) -> Requester:
         user, server = interaction.user.id, interaction.guild_id
         return await self.look_up(user, server, interaction.channel, interaction.locale)
 
-    async def admit(self, interaction: discord.Interaction, characters: int = 0) -> Asker:
+    async def admit(self, interaction: discord.Interaction, characters: int = 0) -> Requester:
         """Call it before deferring, so that a refusal is private."""
         self.hold_shutdown()
-        asker = await self.asker(interaction)
-        if not asker.is_allowed:
-            raise ChannelError(f"In this server, Fanyi works in {mentions(asker.server.allowed)}.")
-        self.fair_use.charge(asker.user_id, asker.server_id, characters)
-        return asker
+        requester = await self.requester(interaction)
+        if not requester.is_allowed:
+            raise ChannelError(
+                f"In this server, Fanyi works in {mentions(requester.server.allowed)}."
+            )
+        self.rate_limits.charge(requester.user_id, requester.server_id, characters)
+        return requester
 
-    async def glossary(self, asker: Asker) -> tuple[Term, ...]:
-        if not asker.server_id or not asker.server.revision:
+    async def glossary(self, requester: Requester) -> tuple[Term, ...]:
+        if not requester.server_id or not requester.server.revision:
             return ()
         return await asyncio.to_thread(
-            self.records.glossary, asker.server_id, asker.server.revision
+            self.records.glossary, requester.server_id, requester.server.revision
         )
 
-    async def translate(self, asker: Asker, text: str, target: Target | None) -> Translation:
-        start, glossary = time.monotonic(), await self.glossary(asker)
-        if not target and asker.script is Target.TRADITIONAL:
+    async def translate(
+        self, requester: Requester, text: str, target: Target | None
+    ) -> Translation:
+        start, glossary = time.monotonic(), await self.glossary(requester)
+        if not target and requester.script is Target.TRADITIONAL:
             language = language_of(await asyncio.to_thread(mask_markup, text, Masks()))
-            target = Target.ENGLISH if language is Language.CHINESE else asker.script
-        key = asker.server_id or asker.user_id
+            target = Target.ENGLISH if language is Language.CHINESE else requester.script
+        key = requester.server_id or requester.user_id
         async with self.places.setdefault(key, asyncio.Semaphore(IN_FLIGHT_PER_SERVER)):
             (translation,) = await asyncio.wrap_future(self.queue.submit([text], target, glossary))
         self.latencies.append(time.monotonic() - start)

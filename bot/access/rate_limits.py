@@ -31,7 +31,7 @@ class Allowance:
         self.full_at[key] = full_at
 
 
-class FairUse:
+class RateLimits:
     def __init__(self, per_user: int, per_server: int) -> None:
         self.users, self.servers = Allowance(per_user), Allowance(per_server)
 

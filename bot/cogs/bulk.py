@@ -8,8 +8,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.access.admission import Asker, Desk
-from bot.cogs.delivery import Dispatcher, Watch
+from bot.access.admission import Desk, Requester
+from bot.cogs.delivery import DeliveryCog, Watch
 from bot.ui.cancel_button import CancelButton
 from bot.ui.job_messages import progress_text
 from bot.ui.options import TARGET_CHOICES
@@ -36,9 +36,9 @@ def name_as_saved(file: discord.Attachment) -> str:
     return safe_name(file.title.removesuffix(suffix) + suffix if file.title else file.filename)
 
 
-class Bulk(commands.Cog):
-    def __init__(self, desk: Desk, jobs: JobClient, dispatcher: Dispatcher) -> None:
-        self.desk, self.jobs, self.dispatcher = desk, jobs, dispatcher
+class BulkCog(commands.Cog):
+    def __init__(self, desk: Desk, jobs: JobClient, delivery: DeliveryCog) -> None:
+        self.desk, self.jobs, self.delivery = desk, jobs, delivery
         self.reading = asyncio.Semaphore(2)  # bounds the memory of files being parsed
 
     @app_commands.command(description="Translate a file: txt, md, srt, vtt, csv, tsv, json or po")
@@ -66,33 +66,40 @@ class Bulk(commands.Cog):
     ) -> None:
         owner, name, settings = str(interaction.user.id), name_as_saved(file), self.jobs.settings
         check_size(name, file.size, settings.fanyi_file_mib)
-        asker = await self.desk.admit(interaction)
+        requester = await self.desk.admit(interaction)
         await interaction.response.defer(ephemeral=not public, thinking=True)
         await asyncio.to_thread(self.jobs.check_room, owner, file.size)
         options = Options(
             to=Target(to) if to else None, column=column, bilingual=bilingual, encoding=encoding
         )
         async with self.reading:
-            content, terms = await file.read(), await self.desk.glossary(asker)
-            plan = await asyncio.to_thread(self.plan, asker, name, content, options, terms)
+            content, terms = await file.read(), await self.desk.glossary(requester)
+            plan = await asyncio.to_thread(self.plan, requester, name, content, options, terms)
 
         job_id = plan.record.id
-        self.dispatcher.watches[job_id] = watch = Watch(interaction)
+        self.delivery.watches[job_id] = watch = Watch(interaction)
         try:
             await asyncio.to_thread(self.jobs.submit, plan)
             text = progress_text(await asyncio.to_thread(self.jobs.get, owner, job_id))
-            view = discord.ui.View(timeout=None).add_item(CancelButton(job_id, asker.locale))
+            view = discord.ui.View(timeout=None).add_item(CancelButton(job_id, requester.locale))
             await interaction.edit_original_response(content=text, view=view)
             watch.shown = text
         except BaseException:
-            del self.dispatcher.watches[job_id]  # if it was queued, it comes by DM
+            del self.delivery.watches[job_id]  # if it was queued, it comes by DM
             raise
 
     def plan(
-        self, asker: Asker, name: str, content: bytes, options: Options, terms: tuple[Term, ...]
+        self,
+        requester: Requester,
+        name: str,
+        content: bytes,
+        options: Options,
+        terms: tuple[Term, ...],
     ) -> Plan:
-        plan = plan_job(str(asker.user_id), name, content, options, terms, self.jobs.settings)
-        if not options.to and plan.record.target not in (Target.ENGLISH, asker.script):
-            options = options.model_copy(update={"to": asker.script})
-            return self.plan(asker, name, content, options, terms)
-        return replace(plan, record=plan.record.model_copy(update={"locale": asker.locale.value}))
+        plan = plan_job(str(requester.user_id), name, content, options, terms, self.jobs.settings)
+        if not options.to and plan.record.target not in (Target.ENGLISH, requester.script):
+            options = options.model_copy(update={"to": requester.script})
+            return self.plan(requester, name, content, options, terms)
+        return replace(
+            plan, record=plan.record.model_copy(update={"locale": requester.locale.value})
+        )

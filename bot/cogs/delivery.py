@@ -29,7 +29,7 @@ class Watch:
     shown: str | None = None  # None while /bulk is still writing its first answer
 
 
-class Dispatcher(commands.Cog):
+class DeliveryCog(commands.Cog):
     def __init__(self, bot: discord.Client, jobs: JobClient) -> None:
         self.bot, self.jobs = bot, jobs
         self.watches: dict[str, Watch] = {}

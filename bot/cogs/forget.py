@@ -13,7 +13,7 @@ from model.errors import FanyiError
 from worker.queues.bulk.client import JobClient
 
 
-class Forgetting(commands.Cog):
+class ForgetCog(commands.Cog):
     def __init__(self, bot: discord.Client, records: Records, jobs: JobClient) -> None:
         self.bot, self.records, self.jobs = bot, records, jobs
 

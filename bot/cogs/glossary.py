@@ -39,7 +39,7 @@ def line_for(term: Term) -> str:
 @app_commands.allowed_installs(guilds=True, users=False)
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 @app_commands.default_permissions(manage_guild=True)
-class Glossary(commands.GroupCog, name="glossary", description="This server's own terms"):
+class GlossaryCog(commands.GroupCog, name="glossary", description="This server's own terms"):
     def __init__(self, desk: Desk) -> None:
         self.desk, self.records = desk, desk.records
 
@@ -50,7 +50,7 @@ class Glossary(commands.GroupCog, name="glossary", description="This server's ow
 
     async def terms(self, interaction: discord.Interaction) -> tuple[Term, ...]:
         await self.begin(interaction)
-        if terms := await self.desk.glossary(await self.desk.asker(interaction)):
+        if terms := await self.desk.glossary(await self.desk.requester(interaction)):
             return terms
         raise FanyiError("The glossary is empty; use /glossary add.")
 
@@ -85,7 +85,7 @@ class Glossary(commands.GroupCog, name="glossary", description="This server's ow
         terms: tuple[Term, ...] = ()
         with suppress(FanyiError):
             managed_server(interaction)
-            terms = await self.desk.glossary(await self.desk.asker(interaction))
+            terms = await self.desk.glossary(await self.desk.requester(interaction))
         wanted = fold(typed.strip())
         found = [term for term in terms if wanted in fold(f"{term.source} {term.target}")]
         return [

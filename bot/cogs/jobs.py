@@ -34,7 +34,7 @@ def listing(jobs: list[Job], locale: discord.Locale) -> str:
     return "\n".join(lines) or "You have no jobs. Start one with `/bulk`."
 
 
-class Jobs(commands.Cog):
+class JobsCog(commands.Cog):
     def __init__(self, client: JobClient) -> None:
         self.client = client
 

@@ -11,10 +11,10 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands
 
-from bot.access.admission import Asker, Desk
+from bot.access.admission import Desk, Requester
 from bot.access.permissions import check_bot_can_reply, missing, to_post_in
 from bot.access.rate_limits import Allowance
-from bot.storage.preferences import Choices
+from bot.storage.preferences import Preferences
 from bot.ui.errors import sentence_for
 from bot.ui.reading import text_of
 from bot.ui.rendering import Rendered
@@ -47,7 +47,7 @@ def is_chat(message: discord.Message) -> bool:
     return from_person and not COMMAND.match(message.content)
 
 
-class Listener(commands.Cog):
+class ListenerCog(commands.Cog):
     def __init__(self, bot: discord.Client, desk: Desk) -> None:
         self.bot, self.desk, self.records = bot, desk, desk.records
         self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -62,7 +62,7 @@ class Listener(commands.Cog):
             with suppress(FanyiError, discord.NotFound, discord.Forbidden):
                 yield
 
-    async def look_up(self, user: int, channel: Place) -> Asker:
+    async def look_up(self, user: int, channel: Place) -> Requester:
         server = channel.guild
         return await self.desk.look_up(user, server.id, channel, server.preferred_locale)
 
@@ -70,9 +70,9 @@ class Listener(commands.Cog):
     async def on_message(self, message: discord.Message) -> None:
         if isinstance(message.channel, Place) and is_chat(message):
             async with self.turn(message.channel.id):
-                asker = await self.look_up(message.author.id, message.channel)
-                if asker.is_automatic:
-                    await self.answer(message, asker, AUTOMATIC, {})
+                requester = await self.look_up(message.author.id, message.channel)
+                if requester.is_automatic:
+                    await self.answer(message, requester, AUTOMATIC, {})
 
     @commands.Cog.listener()
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
@@ -83,15 +83,15 @@ class Listener(commands.Cog):
         if missing(channel.permissions_for(event.member), to_post_in(channel)):
             return
         async with self.turn(channel.id):
-            asker = await self.look_up(event.user_id, channel)
+            requester = await self.look_up(event.user_id, channel)
             replies = await asyncio.to_thread(self.records.replies_to, event.message_id)
-            if not asker.is_allowed or {target, AUTOMATIC + target} & replies.keys():
+            if not requester.is_allowed or {target, AUTOMATIC + target} & replies.keys():
                 return
             async with self.complaining(channel):
                 check_bot_can_reply(channel)
                 message = await channel.fetch_message(event.message_id)
                 if message.author != self.bot.user:
-                    await self.answer(message, asker, target, replies)
+                    await self.answer(message, requester, target, replies)
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
@@ -102,12 +102,12 @@ class Listener(commands.Cog):
         if message.author == self.bot.user:
             return
         async with self.turn(message.channel.id):
-            asker = await self.look_up(message.author.id, message.channel)
+            requester = await self.look_up(message.author.id, message.channel)
             replies = await asyncio.to_thread(self.records.replies_to, message.id)
             for cause in list(replies):
-                await self.answer(message, asker, cause, replies)
-            if not replies and asker.is_automatic and is_chat(message):
-                await self.answer(message, asker, AUTOMATIC, replies)
+                await self.answer(message, requester, cause, replies)
+            if not replies and requester.is_automatic and is_chat(message):
+                await self.answer(message, requester, AUTOMATIC, replies)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -146,7 +146,7 @@ class Listener(commands.Cog):
             await channel.send(f"-# {sentence}", silent=True)
 
     async def answer(
-        self, message: discord.Message, asker: Asker, cause: str, replies: dict[str, int]
+        self, message: discord.Message, requester: Requester, cause: str, replies: dict[str, int]
     ) -> None:
         """Posts, rewrites or removes the reply with this cause, and updates `replies`."""
         assert isinstance(message.channel, Place)
@@ -156,14 +156,14 @@ class Listener(commands.Cog):
         async with self.complaining(message.channel):
             if LETTER.search(await asyncio.to_thread(mask_markup, text, Masks())):
                 check_bot_can_reply(message.channel)
-                self.desk.fair_use.charge(asker.user_id, asker.server_id, len(text))
+                self.desk.rate_limits.charge(requester.user_id, requester.server_id, len(text))
                 # The reply is for the others, so the server's script counts and not the author's.
-                for_all = replace(asker, user=Choices())
+                for_all = replace(requester, user=Preferences())
                 result = await self.desk.translate(
                     for_all, text, None if automatic else Target(cause)
                 )
                 if not result.unchanged:
-                    reply = await self.show(message, with_notice(result, asker.locale), old)
+                    reply = await self.show(message, with_notice(result, requester.locale), old)
                     cause = AUTOMATIC + result.target if automatic else cause
             if reply or not automatic:
                 replies[cause] = reply

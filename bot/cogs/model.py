@@ -12,16 +12,16 @@ from bot.locale.catalogue import say, tell
 from bot.ui.rendering import as_file, plain
 from model.errors import FanyiError
 from model.store.manifest import CURVE, REPORT, Architecture
-from model.training.request import MAX_EPOCHS, new_order
-from worker.queues.retrain import Board, State
+from model.training.request import MAX_EPOCHS, new_request
+from worker.queues.retrain import RetrainClient, RetrainState
 
 
 @app_commands.allowed_installs(guilds=True, users=False)
 @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=False)
 @app_commands.default_permissions(administrator=True)
-class Retraining(commands.GroupCog, name="model", description="Retraining, for the bot's owner"):
-    def __init__(self, board: Board) -> None:
-        self.board = board
+class ModelCog(commands.GroupCog, name="model", description="Retraining, for the bot's owner"):
+    def __init__(self, retrains: RetrainClient) -> None:
+        self.retrains = retrains
 
     async def begin(self, interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
@@ -40,18 +40,18 @@ class Retraining(commands.GroupCog, name="model", description="Retraining, for t
         epochs: app_commands.Range[int, 1, MAX_EPOCHS] | None = None,
     ) -> None:
         await self.begin(interaction)
-        order = new_order(Architecture(arch), epochs)
-        await asyncio.to_thread(self.board.submit, order, None)
-        await tell(interaction, f"Training `{order.name}`; `/model status` shows how it goes.")
+        request = new_request(Architecture(arch), epochs)
+        await asyncio.to_thread(self.retrains.submit, request, None)
+        await tell(interaction, f"Training `{request.name}`; `/model status` shows how it goes.")
 
     @app_commands.command(description="Show the latest retrain: its progress, or its report")
     async def status(self, interaction: discord.Interaction) -> None:
         await self.begin(interaction)
-        if not (latest := await asyncio.to_thread(self.board.latest)):
+        if not (latest := await asyncio.to_thread(self.retrains.latest)):
             raise FanyiError("There has been no retrain.")
         status = say(interaction.locale, latest.status)
-        if latest.state is not State.DONE or not latest.curve:
-            await tell(interaction, f"`{latest.order.name}`: {plain(status)}")
+        if latest.state is not RetrainState.DONE or not latest.curve:
+            await tell(interaction, f"`{latest.request.name}`: {plain(status)}")
             return
         summary = plain(status.partition("\n\n")[0])  # the examples are in the file
         await tell(
@@ -64,5 +64,5 @@ class Retraining(commands.GroupCog, name="model", description="Retraining, for t
     @app_commands.command(description="Stop the retrain that is running")
     async def cancel(self, interaction: discord.Interaction) -> None:
         await self.begin(interaction)
-        await asyncio.to_thread(self.board.cancel)
+        await asyncio.to_thread(self.retrains.cancel)
         await tell(interaction, "It was cancelled.")

@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.access.admission import Desk, mentions
 from bot.access.permissions import check_bot_can_reply, managed_server
 from bot.locale.catalogue import tell
-from bot.storage.preferences import Choices, server_key, user_key
+from bot.storage.preferences import Preferences, server_key, user_key
 from bot.ui.options import TARGET_CHOICES
 from model.errors import FanyiError
 from model.language import Target
@@ -34,13 +34,13 @@ preference_help = app_commands.describe(
 )
 
 
-def describe(choices: Choices) -> list[str]:
+def describe(choices: Preferences) -> list[str]:
     script = SCRIPT_NAMES[choices.script] if choices.script else UNSET.name
     private = {True: "Yes", False: "No", None: UNSET.name}[choices.private]
     return [f"- Script: {script}", f"- Private replies: {private}"]
 
 
-class Settings(commands.GroupCog, name="settings", description="Your settings and the server's"):
+class SettingsCog(commands.GroupCog, name="settings", description="Your settings and the server's"):
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
 
@@ -49,16 +49,16 @@ class Settings(commands.GroupCog, name="settings", description="Your settings an
     ) -> None:
         """Then shows all the settings."""
         await interaction.response.defer(ephemeral=True, thinking=True)
-        await self.desk.asker(interaction)  # refuses a later release's settings
+        await self.desk.requester(interaction)  # refuses a later release's settings
         await asyncio.to_thread(self.desk.records.change, key, changes)
-        asker = await self.desk.asker(interaction)
-        lines = ["**Your settings**", *describe(asker.user)]
-        if asker.server_id:
+        requester = await self.desk.requester(interaction)
+        lines = ["**Your settings**", *describe(requester.user)]
+        if requester.server_id:
             lines += [
                 "**This server's settings**",
-                *describe(asker.server),
-                f"- Allowed channels: {mentions(asker.server.allowed) or 'all'}",
-                f"- Automatic channels: {mentions(asker.server.automatic) or 'none'}",
+                *describe(requester.server),
+                f"- Allowed channels: {mentions(requester.server.allowed) or 'all'}",
+                f"- Automatic channels: {mentions(requester.server.automatic) or 'none'}",
             ]
         await tell(interaction, "\n".join(lines))
 
@@ -100,7 +100,7 @@ class Settings(commands.GroupCog, name="settings", description="Your settings an
         self, interaction: discord.Interaction, rule: str, channel: Channel | None = None
     ) -> None:
         key = server_key(managed_server(interaction))
-        allowed = (await self.desk.asker(interaction)).server.allowed
+        allowed = (await self.desk.requester(interaction)).server.allowed
         chosen = {chosen_channel(interaction, channel).id}
         if rule == "remove" and allowed <= chosen:
             raise FanyiError("With no allowed channel Fanyi works in all, so allow another first.")

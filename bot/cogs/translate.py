@@ -17,7 +17,7 @@ from model.errors import FanyiError
 from model.language import Target
 
 
-class Translate(commands.Cog):
+class TranslateCog(commands.Cog):
     def __init__(self, desk: Desk, tree: app_commands.CommandTree) -> None:
         self.desk = desk
         tree.add_command(app_commands.ContextMenu(name="Translate", callback=self.on_menu))
@@ -57,10 +57,10 @@ class Translate(commands.Cog):
     ) -> None:
         if not text.strip():
             raise FanyiError("There is no text to translate.")
-        asker = await self.desk.admit(interaction, len(text))
-        private = asker.private if private is None else private
+        requester = await self.desk.admit(interaction, len(text))
+        private = requester.private if private is None else private
         await interaction.response.defer(ephemeral=private, thinking=True)
-        translation = await self.desk.translate(asker, text, target)
+        translation = await self.desk.translate(requester, text, target)
         shown = with_notice(translation, interaction.locale)
         await reply(interaction, shown, translation.target, private)
 
@@ -69,7 +69,7 @@ class ParagraphModal(discord.ui.Modal):
     """A slash option can't hold a line break; this can."""
 
     def __init__(
-        self, cog: Translate, target: Target | None, private: bool | None, locale: discord.Locale
+        self, cog: TranslateCog, target: Target | None, private: bool | None, locale: discord.Locale
     ) -> None:
         # Discord doesn't say when a modal is dismissed, so an unanswered one must expire.
         super().__init__(title=say(locale, "Translate"), timeout=24 * 3600)

@@ -52,7 +52,7 @@ def replies_key(message: int) -> str:
 
 
 @dataclass(frozen=True)
-class Choices:
+class Preferences:
     """A server's or a user's. None is no choice."""
 
     script: Target | None = None
@@ -62,7 +62,7 @@ class Choices:
     revision: str = ""  # of the glossary
 
     @classmethod
-    def parse(cls, stored: dict[bytes, bytes]) -> "Choices":
+    def parse(cls, stored: dict[bytes, bytes]) -> "Preferences":
         fields = {name.decode(): value.decode() for name, value in stored.items()}
         if fields.get("version", str(VERSION)) != str(VERSION):
             raise FanyiError(NEWER)
@@ -85,11 +85,11 @@ class Records:
         self.glossary = lru_cache(maxsize=64)(self.read_glossary)
 
     @plain_errors(NO_ROOM)
-    def choices(self, server: int | None, user: int) -> tuple[Choices, Choices]:
+    def choices(self, server: int | None, user: int) -> tuple[Preferences, Preferences]:
         with self.redis.pipeline(transaction=False) as pipeline:
             pipeline.hgetall(server_key(server or 0))
             pipeline.hgetall(user_key(user))
-            of_server, of_user = map(Choices.parse, pipeline.execute())
+            of_server, of_user = map(Preferences.parse, pipeline.execute())
         return of_server, of_user
 
     @plain_errors(NO_ROOM)

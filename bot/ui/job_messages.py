@@ -9,7 +9,7 @@ import discord
 from bot.locale.catalogue import say
 from bot.ui.rendering import as_file, plain
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import LISTED_LINES, Job, State
+from worker.queues.bulk.job import LISTED_LINES, Job, JobState
 
 DEFAULT_UPLOAD_BYTES = 10 * 2**20
 UPLOAD_MARGIN_BYTES = 2**14  # the limit counts the request's other parts too
@@ -47,7 +47,7 @@ def progress_text(job: Job) -> str:
 
 def outcome(job: Job, jobs: JobClient, upload_bytes: int) -> list[Part]:
     """Blocks, to fetch and perhaps compress the file."""
-    if job.state is State.FAILED:
+    if job.state is JobState.FAILED:
         return [Part(f"{titled(job, 'The job failed.')} {plain(for_owner(job, job.error or ''))}")]
     files = fit(job.record.output_name, jobs.output(job), upload_bytes - UPLOAD_MARGIN_BYTES)
     assert job.summary

@@ -99,17 +99,17 @@ class ReplyButton(
             *map(len, message.embeds),
             *(a.size for a in message.attachments),
         ]
-        asker = await desk.admit(interaction, sum(sizes))
+        requester = await desk.admit(interaction, sum(sizes))
         await interaction.response.defer(ephemeral=True, thinking=True)
         text = await read_back(message, self.form)
         if self.action is Action.BACK:
-            target = asker.script if self.written_in == Target.ENGLISH else Target.ENGLISH
-            translation = await desk.translate(asker, text, target)
+            target = requester.script if self.written_in == Target.ENGLISH else Target.ENGLISH
+            translation = await desk.translate(requester, text, target)
             shown, written_in = with_notice(translation, interaction.locale), str(target)
         elif self.action is Action.PINYIN:
             shown, written_in = Rendered(await asyncio.to_thread(to_pinyin, text)), PINYIN
         else:
-            text = await asyncio.to_thread(in_traditional, text, await desk.glossary(asker))
+            text = await asyncio.to_thread(in_traditional, text, await desk.glossary(requester))
             shown, written_in = Rendered(text, self.notice(message)), Target.TRADITIONAL
         await reply(interaction, shown, written_in, private=True)
 

@@ -12,10 +12,10 @@ from model.language import Language
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
 Example = tuple[list[int], list[int]]  # a source, and its target with the end token
-Choices = Sequence[tuple[int, float]]  # tokens and their log-probabilities, best first
+TopTokens = Sequence[tuple[int, float]]  # tokens and their log-probabilities, best first
 
 
-def likeliest(probabilities: Floats, count: int) -> list[Choices]:
+def likeliest(probabilities: Floats, count: int) -> list[TopTokens]:
     """For each row. It overwrites the probabilities that it takes."""
     rows, ranks = np.arange(len(probabilities)), []
     for _ in range(count):  # a few passes of argmax are far quicker than a partition
@@ -27,7 +27,7 @@ def likeliest(probabilities: Floats, count: int) -> list[Choices]:
 
 
 class DecoderState(Protocol):
-    def step(self, tokens: Ids, count: int) -> list[Choices]:
+    def step(self, tokens: Ids, count: int) -> list[TopTokens]:
         """Feeds one token to each row. Returns each row's `count` likeliest next tokens."""
 
     def keep(self, rows: Ids) -> None:

@@ -34,7 +34,7 @@ def batches_by_length(
 
 
 @dataclass(frozen=True)
-class Decoder:
+class SentenceTranslator:
     network: Network
     vocabulary: Vocabulary
     languages: list[Language]  # those that it writes

@@ -17,7 +17,7 @@ from model.files import write_atomically
 BUNDLED = Path(__file__).parents[1] / "bundled"
 WEIGHTS = "model.safetensors"
 FILES = ("config.json", WEIGHTS, "source.spm", "target.spm", "vocab.json")
-TABLE_FILES = ("input_words.txt", "target_words.txt")  # an LSTM has these, and the weights
+TOKEN_FILES = ("input_words.txt", "target_words.txt")  # an LSTM has these, and the weights
 # The one table of embeddings is saved under any of these names.
 SHARED_NAMES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
 
@@ -80,7 +80,7 @@ def read_config(folder: Path) -> MarianConfig:
 def fingerprint(folder: Path) -> str:
     """The same for two copies of a model, wherever they are, and for no two models."""
     digest = hashlib.sha256()
-    for name in (name for name in [*FILES, *TABLE_FILES] if (folder / name).exists()):
+    for name in (name for name in [*FILES, *TOKEN_FILES] if (folder / name).exists()):
         with (folder / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]

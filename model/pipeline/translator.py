@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from model.decoding.sentence_translator import Candidate, Decoder
+from model.decoding.sentence_translator import Candidate, SentenceTranslator
 from model.language import Language
 from model.pipeline.checks import FATAL, Fault, find_faults
 from model.pipeline.draft import Draft, Segment
@@ -32,7 +32,7 @@ class Attempt:
 class Translator:
     """Not for two threads at once: the network's buffers are shared."""
 
-    def __init__(self, *decoders: Decoder) -> None:
+    def __init__(self, *decoders: SentenceTranslator) -> None:
         """Each language is written by the first decoder that can."""
         self.decoders = {into: d for d in reversed(decoders) for into in d.languages}
 
@@ -60,7 +60,7 @@ class Translator:
         return Draft(request.text, request.target, glossary)
 
 
-def best_attempts(decoder: Decoder, segments: list[Segment]) -> dict[Segment, Attempt]:
+def best_attempts(decoder: SentenceTranslator, segments: list[Segment]) -> dict[Segment, Attempt]:
     """Greedy for all; beam search for what fails a check; then with numbers masked too."""
     best: dict[Segment, Attempt] = {}
     sources = {segment: segment.source for segment in segments}
@@ -77,7 +77,10 @@ def best_attempts(decoder: Decoder, segments: list[Segment]) -> dict[Segment, At
 
 
 def try_sources(
-    decoder: Decoder, sources: dict[Segment, str], width: int, best: dict[Segment, Attempt]
+    decoder: SentenceTranslator,
+    sources: dict[Segment, str],
+    width: int,
+    best: dict[Segment, Attempt],
 ) -> None:
     """Records in `best` each output that is fit to show and has fewer faults than the last."""
     vocabulary, prompts = decoder.vocabulary, {}

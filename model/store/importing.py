@@ -55,7 +55,7 @@ def download(name: str) -> Path:
     return folder
 
 
-def copy_checkpoint(source: Path, draft: Path) -> None:
+def copy_checkpoint(source: Path, staging: Path) -> None:
     if not (source / WEIGHTS).exists() and (source / PICKLED).exists():
         torch = optional("torch", f"Reading {PICKLED}")
         try:
@@ -68,10 +68,10 @@ def copy_checkpoint(source: Path, draft: Path) -> None:
             }
         except Exception:  # unpickling can raise anything
             raise CheckpointError(source, f"{PICKLED} is damaged, or holds code") from None
-        (draft / WEIGHTS).write_bytes(save(weights, {"format": "pt"}))
+        (staging / WEIGHTS).write_bytes(save(weights, {"format": "pt"}))
     for name in [*FILES, TOKENIZER]:
         if (source / name).is_file():
-            shutil.copyfile(source / name, draft / name)
+            shutil.copyfile(source / name, staging / name)
 
 
 def languages_of(folder: Path) -> list[Language]:
@@ -94,27 +94,27 @@ def import_model(
     with plain_write_errors(store.root):
         store.root.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".import-", dir=store.root) as workspace:
-            draft = Path(workspace, name)
-            draft.mkdir()
+            staging = Path(workspace, name)
+            staging.mkdir()
             try:
-                copy_checkpoint(folder, draft)
-                manifest = examine(draft, source, to, threads)
+                copy_checkpoint(folder, staging)
+                manifest = examine(staging, source, to, threads)
             except CheckpointError as error:
                 raise CheckpointError(Path(source), error.reason) from None
-            store.add(name, draft)
+            store.add(name, staging)
     return manifest
 
 
-def examine(draft: Path, origin: str, to: Language | None, threads: int) -> Manifest:
-    read_config(draft)
-    languages = [to] if to else languages_of(draft)
+def examine(staging: Path, origin: str, to: Language | None, threads: int) -> Manifest:
+    read_config(staging)
+    languages = [to] if to else languages_of(staging)
     start_paddle(threads)
     from model.networks.transformer.inference.calibration import calibrate
 
-    calibrate(draft, languages, threads)
+    calibrate(staging, languages, threads)
     manifest = Manifest(architecture=Architecture.TRANSFORMER, languages=languages, origin=origin)
-    seal(draft, manifest)
-    translator, chat = load_translator(draft, threads), read_corpus(CHAT_DEV).pairs
+    seal(staging, manifest)
+    translator, chat = load_translator(staging, threads), read_corpus(CHAT_DEV).pairs
     manifest.scores = {"chat": {into: evaluate(translator, chat, into) for into in languages}}
-    write_manifest(draft, manifest)
+    write_manifest(staging, manifest)
     return manifest

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from model.decoding.sentence_translator import Decoder
+from model.decoding.sentence_translator import SentenceTranslator
 from model.files import file_hash
 from model.language import Language
 from model.networks.checkpoint import BUNDLED, read_config, read_weights
-from model.networks.lstm.vocabulary import TABLES
+from model.networks.lstm.vocabulary import VOCABULARIES
 from model.networks.runtime import has_8_bit_kernels, start_paddle
 from model.networks.transformer.definition import weight_shapes
 from model.networks.transformer.inference.ranges import read_ranges
@@ -25,16 +25,20 @@ def describe(folder: Path) -> tuple[Architecture, list[Language]]:
     return Architecture.TRANSFORMER, MarianVocabulary(folder).languages or list(Language)
 
 
-def load_decoder(folder: Path, threads: int, memory_size: int = 0, exact: bool = False) -> Decoder:
+def load_sentence_translator(
+    folder: Path, threads: int, memory_size: int = 0, exact: bool = False
+) -> SentenceTranslator:
     """With `exact`, in float32 even if the model has ranges for 8 bits."""
     architecture, languages = describe(folder)
     if architecture is not Architecture.TRANSFORMER:
         start_paddle(threads)
         from model.networks.lstm.networks import NETWORKS
 
-        tables, network = TABLES[architecture].read(folder), NETWORKS[architecture]
-        weights = read_weights(folder, network.shapes(tables))
-        return Decoder(network(tables, weights, training=False), tables, languages, memory_size)
+        tokens, network = VOCABULARIES[architecture].read(folder), NETWORKS[architecture]
+        weights = read_weights(folder, network.shapes(tokens))
+        return SentenceTranslator(
+            network(tokens, weights, training=False), tokens, languages, memory_size
+        )
 
     config, vocabulary = read_config(folder), MarianVocabulary(folder)
     weights, ranges = read_weights(folder, weight_shapes(config)), read_ranges(folder)
@@ -46,12 +50,12 @@ def load_decoder(folder: Path, threads: int, memory_size: int = 0, exact: bool =
     familiar = file_hash(folder / "vocab.json") == file_hash(BUNDLED / "vocab.json")
     shortlist = vocabulary.shortlist() if ranges and familiar else None
     engine = MarianEngine(config, weights, ranges, threads, shortlist)
-    return Decoder(engine, vocabulary, languages, memory_size)
+    return SentenceTranslator(engine, vocabulary, languages, memory_size)
 
 
 def load_translator(folder: Path, threads: int, memory_size: int = 0) -> Translator:
     """The bundled model serves the direction that this one lacks."""
-    decoder = load_decoder(folder, threads, memory_size)
+    decoder = load_sentence_translator(folder, threads, memory_size)
     if set(decoder.languages) == set(Language):
         return Translator(decoder)
-    return Translator(decoder, load_decoder(BUNDLED, threads, memory_size))
+    return Translator(decoder, load_sentence_translator(BUNDLED, threads, memory_size))

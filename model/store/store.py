@@ -19,7 +19,7 @@ BUNDLED_NAME = "bundled"
 NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
 
 
-class Choices(BaseModel):
+class ServingHistory(BaseModel):
     version: Literal[1] = 1
     history: list[str] = []  # the last one serves
 
@@ -28,7 +28,7 @@ class ModelStore:
     def __init__(self, home: Path, default: Path = BUNDLED) -> None:
         """`default` serves until a model is chosen."""
         self.home, self.root, self.default = home, home / "models", default
-        self.choices = self.root / "serving.json"
+        self.history_file = self.root / "serving.json"
 
     def names(self) -> list[str]:
         folders = (path for path in self.root.glob("*") if path.is_dir())
@@ -47,12 +47,13 @@ class ModelStore:
 
     def history(self) -> list[str]:
         try:
-            return Choices.model_validate_json(self.choices.read_bytes()).history
+            return ServingHistory.model_validate_json(self.history_file.read_bytes()).history
         except (FileNotFoundError, NotADirectoryError):
             return []
         except (OSError, ValidationError):
             raise FanyiError(
-                f"{self.choices} can't be read; delete it, then choose with `fanyi models use`."
+                f"{self.history_file} can't be read; delete it, "
+                "then choose with `fanyi models use`."
             ) from None
 
     def lineage(self) -> list[Path]:
@@ -68,7 +69,9 @@ class ModelStore:
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 history = self.history()
                 yield history
-                write_atomically(self.choices, Choices(history=history).model_dump_json().encode())
+                write_atomically(
+                    self.history_file, ServingHistory(history=history).model_dump_json().encode()
+                )
 
     def require(self, name: str) -> Path:
         if name not in self.names():
@@ -76,18 +79,18 @@ class ModelStore:
         return self.folder(name)
 
     def check_is_free(self, name: str) -> None:
-        if not NAME.fullmatch(name) or name == self.choices.name:
+        if not NAME.fullmatch(name) or name == self.history_file.name:
             raise FanyiError("A model's name may have 100 letters, digits, dots and hyphens.")
         if name in self.names():
             raise FanyiError(f"There is already a model named “{name}”.")
 
-    def add(self, name: str, draft: Path) -> None:
+    def add(self, name: str, staging: Path) -> None:
         """Moves a finished folder, on the same disk, into the store."""
         with self.changing():
             self.check_is_free(name)
-            for path in [*draft.iterdir(), draft]:
+            for path in [*staging.iterdir(), staging]:
                 flush_to_disk(path)
-            draft.rename(self.folder(name))
+            staging.rename(self.folder(name))
 
     def use(self, name: str) -> None:
         with self.changing() as history:

@@ -18,7 +18,7 @@ EXAMPLES = 10
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Comparison:
     before: ScoreSheet
     after: ScoreSheet
     examples: list[tuple[str, str, str]]  # source, reference, output
@@ -52,9 +52,9 @@ def decide(serving: ScoreSheet, bundled: ScoreSheet, candidate: ScoreSheet) -> t
     return True, on_dev
 
 
-def judge(
+def compare(
     candidate: Path, serving: Path, dev: list[Pair], threads: int, report: Callable[[str], None]
-) -> Judgement:
+) -> Comparison:
     chat = {"chat": read_corpus(CHAT_DEV).pairs}
     report("scoring the serving model")
     before = bundled = score_sheet(load_translator(serving, threads), {"dev": dev} | chat)
@@ -69,4 +69,4 @@ def judge(
     examples = [(*pair, output.text) for pair, output in zip(shown, outputs, strict=True)]
     promoted, reason = decide(before, bundled, after)
     verdict = f"{'Promoted' if promoted else 'Kept, but not used'}: {reason}."
-    return Judgement(before, after, examples, promoted, verdict)
+    return Comparison(before, after, examples, promoted, verdict)

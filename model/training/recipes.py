@@ -15,7 +15,7 @@ from model.errors import FanyiError
 from model.language import Language
 from model.networks.checkpoint import FILES, WEIGHTS, read_config, read_weights
 from model.networks.lstm.networks import NETWORKS
-from model.networks.lstm.vocabulary import TABLES
+from model.networks.lstm.vocabulary import VOCABULARIES
 from model.networks.transformer.definition import weight_shapes
 from model.networks.transformer.eager import EagerTransformer
 from model.networks.transformer.scratch import create_checkpoint
@@ -56,15 +56,15 @@ class Recipe:
 
 
 def lstm_recipe(
-    architecture: Architecture, train: list[Pair], dev: list[Pair], draft: Path
+    architecture: Architecture, train: list[Pair], dev: list[Pair], staging: Path
 ) -> Recipe:
-    kind, network = TABLES[architecture], NETWORKS[architecture]
+    kind, network = VOCABULARIES[architecture], NETWORKS[architecture]
     short = list(filter(kind.fits, train))
     check_some_fit(len(short), kind.LONGEST)
-    tables = kind.learn(short)
-    tables.write(draft)
+    vocabulary = kind.learn(short)
+    vocabulary.write(staging)
     examples, held_out = (
-        [tables.example(*pair, Language.CHINESE) for pair in pairs]
+        [vocabulary.example(*pair, Language.CHINESE) for pair in pairs]
         for pairs in (short, filter(kind.fits, dev))
     )
 
@@ -77,7 +77,7 @@ def lstm_recipe(
         return batches
 
     return Recipe(
-        network(tables, network.random_weights(tables), training=True),
+        network(vocabulary, network.random_weights(vocabulary), training=True),
         [Language.CHINESE],
         lambda chance: cut(chance.sample(examples, len(examples))),
         cut(held_out),
@@ -88,17 +88,17 @@ def lstm_recipe(
 
 
 def transformer_recipe(
-    base: Path | None, train: list[Pair], dev: list[Pair], draft: Path
+    base: Path | None, train: list[Pair], dev: list[Pair], staging: Path
 ) -> Recipe:
     """Fine-tunes `base`. With none, it learns a vocabulary and starts from random weights."""
     chat = [p for p in read_corpus(CHAT_TRAIN).pairs if split_of(p.english) is Split.TRAIN]
     if base:
         for name in {*FILES} - {WEIGHTS}:
-            shutil.copyfile(base / name, draft / name)
-    elif not (draft / WEIGHTS).exists():
-        create_checkpoint(draft, train + chat)
+            shutil.copyfile(base / name, staging / name)
+    elif not (staging / WEIGHTS).exists():
+        create_checkpoint(staging, train + chat)
     languages = describe(base)[1] if base else list(Language)
-    config, vocabulary = read_config(base or draft), MarianVocabulary(draft)
+    config, vocabulary = read_config(base or staging), MarianVocabulary(staging)
     chat = [p for p in chat if all(tag in vocabulary for tag in TAG.findall(p.english))]
     main = Language.CHINESE if Language.CHINESE in languages else Language.ENGLISH
     longest = min(LONGEST, config.max_position_embeddings)
@@ -141,7 +141,7 @@ def transformer_recipe(
         chance.shuffle(mixed)
         return cut(mixed)
 
-    weights = read_weights(base or draft, weight_shapes(config))
+    weights = read_weights(base or staging, weight_shapes(config))
     return Recipe(
         EagerTransformer(config, weights, dropout=0 if base else 0.1),
         languages,

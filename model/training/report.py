@@ -5,23 +5,23 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from model.store.manifest import CURVE, REPORT
-from model.training.promotion import Judgement
+from model.training.promotion import Comparison
 from model.training.resume import Progress
 
 
 def write_report(
-    folder: Path, name: str, notes: list[str], progress: Progress, judgement: Judgement
+    folder: Path, name: str, notes: list[str], progress: Progress, comparison: Comparison
 ) -> None:
-    lines = [f"Model {name}", judgement.verdict, *notes]
+    lines = [f"Model {name}", comparison.verdict, *notes]
     lines.append(f"Epochs: {progress.epoch}, in {progress.seconds / 60:.1f} min.")
-    for part, sheet in judgement.after.items():
+    for part, sheet in comparison.after.items():
         for into, after in sheet.items():
-            before = judgement.before[part][into]
+            before = comparison.before[part][into]
             lines.append(
                 f"{part} → {into} ({after.lines}): BLEU {before.bleu:.1f} → {after.bleu:.1f}, "
                 f"chrF {before.chrf:.1f} → {after.chrf:.1f}"
             )
-    for source, reference, output in judgement.examples:
+    for source, reference, output in comparison.examples:
         lines += ["", f"Source:    {source}", f"Reference: {reference}", f"Output:    {output}"]
     (folder / REPORT).write_text("\n".join(lines) + "\n", "utf-8")
 

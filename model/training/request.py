@@ -13,7 +13,7 @@ STORING = "storing the model"  # the last status, after which it is too late to 
 BUSY = "A retrain is already running; wait for it, or cancel it."
 
 
-class Order(BaseModel, frozen=True):
+class RetrainRequest(BaseModel, frozen=True):
     name: str  # of the model to be
     architecture: Architecture
     epochs: int | None = Field(default=None, ge=1, le=MAX_EPOCHS)
@@ -21,15 +21,15 @@ class Order(BaseModel, frozen=True):
     corpus_name: str | None = None  # None: Tatoeba's cmn.txt
 
 
-def new_order(
+def new_request(
     architecture: Architecture,
     epochs: int | None = None,
     from_scratch: bool = False,
     corpus_name: str | None = None,
-) -> Order:
+) -> RetrainRequest:
     if epochs is not None and not 1 <= epochs <= MAX_EPOCHS:
         raise FanyiError(f"The number of epochs must be from 1 to {MAX_EPOCHS:,}.")
-    return Order(
+    return RetrainRequest(
         name=f"{architecture}-{datetime.now(UTC):%Y%m%d}-{secrets.token_hex(3)}",
         architecture=architecture,
         epochs=epochs,

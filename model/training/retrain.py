@@ -25,7 +25,7 @@ from model.training.corpus import (
     read_corpus,
     split_of,
 )
-from model.training.request import BUSY, STORING, Order
+from model.training.request import BUSY, STORING, RetrainRequest
 from model.training.tatoeba import default_corpus
 
 MOST_DEV_PAIRS = 1000
@@ -64,16 +64,16 @@ def shares(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
 
 
 @dataclass(frozen=True)
-class Run:
-    order: Order
+class Retrain:
+    request: RetrainRequest
     store: ModelStore
     threads: int
     corpus_url: str
     report: Callable[[str], None]
 
-    def carry_out(self, content: bytes | None) -> Path:
+    def run_to_end(self, content: bytes | None) -> Path:
         """Returns the new model's folder."""
-        store, name = self.store, self.order.name
+        store, name = self.store, self.request.name
         with workspace(store.home) as folder:
             if name not in store.names():  # else the crash came just before the end
                 self.report("reading the corpus")
@@ -99,59 +99,63 @@ class Run:
         return BUNDLED
 
     def make_candidate(self, content: bytes, folder: Path) -> Path:
-        order = self.order
-        corpus = corpus_from_bytes(content, order.corpus_name or "cmn.txt")
+        request = self.request
+        corpus = corpus_from_bytes(content, request.corpus_name or "cmn.txt")
         train, dev = shares(corpus.pairs)
-        is_transformer = order.architecture is Architecture.TRANSFORMER
+        is_transformer = request.architecture is Architecture.TRANSFORMER
         base = (
-            self.serving(order.architecture) if is_transformer and not order.from_scratch else None
+            self.serving(request.architecture)
+            if is_transformer and not request.from_scratch
+            else None
         )
         data_hash = hashlib.sha256(content).hexdigest()
         # Only a run of the same data, settings and starting point goes on from a checkpoint.
-        identity = f"{data_hash} {order.architecture} {order.epochs} {base and fingerprint(base)}"
-        draft = folder / f"run-{hashlib.sha256(identity.encode()).hexdigest()[:16]}" / "model"
-        for other in set(folder.glob("run-*")) - {draft.parent}:
+        identity = (
+            f"{data_hash} {request.architecture} {request.epochs} {base and fingerprint(base)}"
+        )
+        staging = folder / f"run-{hashlib.sha256(identity.encode()).hexdigest()[:16]}" / "model"
+        for other in set(folder.glob("run-*")) - {staging.parent}:
             shutil.rmtree(other)
-        draft.mkdir(parents=True, exist_ok=True)
+        staging.mkdir(parents=True, exist_ok=True)
 
         start_paddle(self.threads)
         from model.networks.transformer.inference.calibration import calibrate
         from model.training.loop import Trainer
-        from model.training.promotion import judge
+        from model.training.promotion import compare
         from model.training.recipes import lstm_recipe, transformer_recipe
         from model.training.report import write_report
 
         self.report("preparing the network")
         with training_device():
             if is_transformer:
-                recipe = transformer_recipe(base, train, dev, draft)
+                recipe = transformer_recipe(base, train, dev, staging)
             else:
-                recipe = lstm_recipe(order.architecture, train, dev, draft)
-            checkpoint = draft.with_name("checkpoint")
-            trainer = Trainer(recipe, order.epochs or recipe.epochs, checkpoint, self.report)
+                recipe = lstm_recipe(request.architecture, train, dev, staging)
+            checkpoint = staging.with_name("checkpoint")
+            trainer = Trainer(recipe, request.epochs or recipe.epochs, checkpoint, self.report)
             weights, progress = trainer.fit()
-        # A folder of its own, so that a crash from here on finds the draft as training left it.
-        candidate = draft.with_name("candidate")
+        # A folder of its own, so that a crash from here on finds the files as training left it.
+        candidate = staging.with_name("candidate")
         shutil.rmtree(candidate, ignore_errors=True)
-        shutil.copytree(draft, candidate)
+        shutil.copytree(staging, candidate)
         write_weights(candidate, weights, recipe.prefix)
         if is_transformer:
             self.report("measuring it for 8 bits")
             calibrate(candidate, recipe.languages, self.threads)
         manifest = Manifest(
-            architecture=order.architecture,
+            architecture=request.architecture,
             languages=recipe.languages,
-            origin=(order.corpus_name or "cmn.txt") + (f", from {base.name}" if base else ""),
+            origin=(request.corpus_name or "cmn.txt") + (f", from {base.name}" if base else ""),
             data_hash=data_hash,
         )
         seal(candidate, manifest)
 
-        judgement = judge(candidate, self.serving(), dev, self.threads, self.report)
-        manifest.scores = judgement.after
-        manifest.promoted, manifest.verdict = judgement.promoted, judgement.verdict
+        comparison = compare(candidate, self.serving(), dev, self.threads, self.report)
+        manifest.scores = comparison.after
+        manifest.promoted, manifest.verdict = comparison.promoted, comparison.verdict
         write_manifest(candidate, manifest)
         notes = [
             f"Pairs trained on: {len(train) - recipe.too_long:,}; too long: {recipe.too_long:,}."
         ]
-        write_report(candidate, order.name, notes + corpus.complaints, progress, judgement)
+        write_report(candidate, request.name, notes + corpus.complaints, progress, comparison)
         return candidate

@@ -12,7 +12,7 @@ from bot.cogs.delivery import CANCELLED, TICK_SECONDS
 from bot.ui.job_messages import fit
 from tests.support.discord_server import open_server, replies
 from tests.support.jobs import assert_complete, numbered, work
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 
 FILE = ("a.txt", numbered(4))
 
@@ -21,7 +21,7 @@ FILE = ("a.txt", numbered(4))
 async def idle(idle_host, monkeypatch):
     """No worker runs, so a job advances only when the test says."""
     monkeypatch.setattr("worker.tasks.bulk.plan.CHUNK_BYTES", 1)
-    with QueueClient(idle_host.url, 500) as queue:
+    with ChatClient(idle_host.url, 500) as queue:
         async with open_server(queue, idle_host.jobs(fanyi_file_mib=1)) as server:
             yield server
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.access.admission import IN_FLIGHT_PER_SERVER, Asker, Desk
+from bot.access.admission import IN_FLIGHT_PER_SERVER, Desk, Requester
 from bot.client import FanyiBot
 from bot.service import plain_login_errors
-from bot.storage.preferences import DAYS_AFTER_LEAVING, Choices, Records
+from bot.storage.preferences import DAYS_AFTER_LEAVING, Preferences, Records
 from model.language import Target
 from model.text.glossary import Term, fold
 from tests.support.discord_server import Server, open_server, replies
@@ -130,8 +130,10 @@ async def test_a_quiet_server_does_not_wait_for_a_busy_ones_backlog(queue, stack
     desk, finished = Desk(queue, stack.jobs().settings), []
 
     async def ask(server, number):
-        asker = Asker(1, server, frozenset(), discord.Locale.chinese, Choices(), Choices())
-        await desk.translate(asker, f"I have {number} cats.", None)
+        requester = Requester(
+            1, server, frozenset(), discord.Locale.chinese, Preferences(), Preferences()
+        )
+        await desk.translate(requester, f"I have {number} cats.", None)
         finished.append(server)
 
     await asyncio.gather(*(ask(1, number) for number in range(60)), ask(2, 60))
@@ -195,7 +197,9 @@ def test_settings_and_a_glossary_of_version_1_open(idle_host):
         idle_host.redis.hset(key, mapping=fields)
     records = Records(idle_host.redis)
     server, user = records.choices(1, 2)
-    assert server == Choices(Target.TRADITIONAL, True, frozenset({10, 11}), frozenset({12}), "a1")
-    assert user == Choices(Target.SIMPLIFIED, False)
+    assert server == Preferences(
+        Target.TRADITIONAL, True, frozenset({10, 11}), frozenset({12}), "a1"
+    )
+    assert user == Preferences(Target.SIMPLIFIED, False)
     assert records.glossary(1, "a1") == (Term("Creeper", "苦力怕"), Term("Steve", ""))
     assert records.replies_to(3) == {"auto:zh": 4, "en": 0}

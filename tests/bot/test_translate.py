@@ -10,7 +10,7 @@ from bot.ui.reply_buttons import with_notice
 from model.language import Target
 from model.translation import Translation
 from tests.support.discord_server import open_server, replies, whole_text
-from worker.queues.chat.client import NO_WORKER, REDIS_DOWN, QueueClient
+from worker.queues.chat.client import NO_WORKER, REDIS_DOWN, ChatClient
 
 DEFERRED = 5  # Discord's code for "thinking…"
 
@@ -73,7 +73,7 @@ async def test_blank_text_is_refused_privately(server):
 
 
 async def test_an_outage_is_one_sentence_and_a_modals_text_is_given_back(host):
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
         async with open_server(queue, host.jobs()) as server:
             assert [r.content for r in replies(await server.translate(text="Hi"))] == [REDIS_DOWN]
             host.start_redis()

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.cluster import FANYI, kill, wait_for
 from tests.support.jobs import assert_complete, numbered, submit
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 
 
 def test_bulk_needs_no_server_and_overwrites_nothing(host):
@@ -87,7 +87,7 @@ def test_killing_a_worker_and_then_redis_loses_and_doubles_no_line(host, monkeyp
     job_id = submit(jobs, numbered(1000))
     wait_for(lambda: leases() == 2 and chunks_done())
     kill(first)
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
         assert queue.submit(["I love you."], None).result(60)[0].text == "我爱你。"
 
     before = chunks_done()

@@ -13,11 +13,16 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from model.decoding.search import beam, greedy, length_limit
-from model.decoding.sentence_translator import BATCH_ROWS, BATCH_TOKENS, Decoder, batches_by_length
+from model.decoding.sentence_translator import (
+    BATCH_ROWS,
+    BATCH_TOKENS,
+    SentenceTranslator,
+    batches_by_length,
+)
 from model.language import Language
 from model.networks.checkpoint import BUNDLED, CheckpointError
 from model.networks.transformer.inference.ranges import read_ranges
-from model.store.loading import load_decoder
+from model.store.loading import load_sentence_translator
 from model.training.corpus import CHAT_DEV, read_corpus
 from tests.support.paths import FIXTURES, SUPPORT
 
@@ -41,7 +46,7 @@ def copy(tmp_path):
 
 @pytest.fixture(scope="module")
 def exact():
-    return load_decoder(BUNDLED, 1, exact=True)
+    return load_sentence_translator(BUNDLED, 1, exact=True)
 
 
 def test_a_mixed_batch_gives_what_transformers_gave(exact):
@@ -57,7 +62,7 @@ def test_each_sentence_alone_gives_the_same(decoder):
 def test_8_bits_stay_close_to_float32(exact, sources, vnni, monkeypatch):
     assert read_ranges(BUNDLED)
     monkeypatch.setattr("model.networks.transformer.inference.engine.has_vnni", lambda: vnni)
-    decoder = load_decoder(BUNDLED, 1)
+    decoder = load_sentence_translator(BUNDLED, 1)
     tokens = np.full(len(sources), exact.network.start_id)
     networks = decoder.network, exact.network
     first, second = (n.output.whole(n.encode(sources).advance(tokens)) for n in networks)
@@ -163,7 +168,7 @@ def test_a_network_that_never_ends_is_cut_off_by_its_input_length(copy, sources)
     weights = load_file(copy / "model.safetensors")
     weights["final_logits_bias"][0, 0] = -1e4
     save_file(weights, copy / "model.safetensors")
-    network = load_decoder(copy, 1).network
+    network = load_sentence_translator(copy, 1).network
     for source, result in zip(sources, greedy(network, sources), strict=True):
         assert (len(result.ids), result.finished) == (length_limit(network, source), False)
 
@@ -171,7 +176,9 @@ def test_a_network_that_never_ends_is_cut_off_by_its_input_length(copy, sources)
 def test_a_remembered_sentence_is_not_decoded_again(decoder, monkeypatch):
     rows, encode = [], decoder.network.encode
     monkeypatch.setattr(decoder.network, "encode", lambda s: rows.append(len(s)) or encode(s))
-    remembering = Decoder(decoder.network, decoder.vocabulary, decoder.languages, memory_size=2)
+    remembering = SentenceTranslator(
+        decoder.network, decoder.vocabulary, decoder.languages, memory_size=2
+    )
     cats, dogs, tea = ((text, Language.CHINESE) for text in ("cats", "dogs", "tea"))
     first = remembering.decode([cats, dogs, cats])
     assert remembering.decode([cats, tea])[0] == first[0]
@@ -209,4 +216,4 @@ def test_batches_keep_their_budgets_and_lose_nothing(rows_each):
 def test_a_damaged_checkpoint_is_refused_with_the_reason(copy, name, damage, reason):
     (copy / name).write_bytes(damage((copy / name).read_bytes()))
     with pytest.raises(CheckpointError, match=reason):
-        load_decoder(copy, 1)
+        load_sentence_translator(copy, 1)

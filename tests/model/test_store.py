@@ -8,7 +8,7 @@ import pytest
 
 from model.errors import FanyiError
 from model.networks.checkpoint import BUNDLED
-from model.store.loading import load_decoder
+from model.store.loading import load_sentence_translator
 from model.store.manifest import verify
 from model.store.serving import ServingModel
 from model.store.store import ModelStore
@@ -25,7 +25,7 @@ def store(tmp_path):
 
 
 def assert_as_transformers(folder):
-    network = load_decoder(folder, 1, exact=True).network
+    network = load_sentence_translator(folder, 1, exact=True).network
     state = network.encode(random_marian.SOURCES)
     for token in random_marian.TARGET:
         probabilities = network.output.whole(

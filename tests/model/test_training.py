@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from model.errors import FanyiError
 from model.language import Language
 from model.networks.checkpoint import BUNDLED, write_weights
-from model.networks.lstm.vocabulary import CharacterTables, WordTables
+from model.networks.lstm.vocabulary import CharacterVocabulary, WordVocabulary
 from model.networks.runtime import start_paddle
-from model.store.loading import load_decoder, load_translator
+from model.store.loading import load_sentence_translator, load_translator
 from model.store.manifest import Architecture, Manifest, Scores, seal
 from model.training.corpus import CHAT_DEV, Pair, Split, corpus_from_bytes, read_corpus, split_of
 from model.training.promotion import decide
@@ -51,7 +51,7 @@ def test_each_network_learns_a_tiny_corpus_and_serves_it(architecture, tmp_path)
     write_weights(folder, weights, recipe.prefix)
     seal(folder, Manifest(architecture=architecture, languages=recipe.languages, origin="tiny"))
 
-    decoder, sentences = load_decoder(folder, 1), [(pair.english, ZH) for pair in TINY]
+    decoder, sentences = load_sentence_translator(folder, 1), [(pair.english, ZH) for pair in TINY]
     expected = [pair.chinese for pair in TINY]
     assert [best.text for (best,) in decoder.decode(sentences)] == expected
     assert [decoder.decode([sentence], 3)[0][0].text for sentence in sentences] == expected
@@ -112,17 +112,17 @@ def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch):
 @given(english=st.text(min_size=1), chinese=st.text(min_size=1))
 def test_tables_read_back_the_same(tmp_path_factory, english, chinese):
     folder = tmp_path_factory.getbasetemp()
-    for kind in (CharacterTables, WordTables):
-        tables = kind.learn([Pair(english + " \\t\r", chinese + " \\n\u2028")])
-        tables.write(folder)
-        assert vars(kind.read(folder)) == vars(tables)
+    for kind in (CharacterVocabulary, WordVocabulary):
+        vocabulary = kind.learn([Pair(english + " \\t\r", chinese + " \\n\u2028")])
+        vocabulary.write(folder)
+        assert vars(kind.read(folder)) == vars(vocabulary)
 
 
 def test_the_tables_have_the_documented_form(tmp_path):
-    CharacterTables.learn([Pair("b a", "好")]).write(tmp_path)
+    CharacterVocabulary.learn([Pair("b a", "好")]).write(tmp_path)
     assert (tmp_path / "input_words.txt").read_text() == " \na\nb\n"
     assert (tmp_path / "target_words.txt").read_text() == "\\t\n\\n\n好\n"
-    words = WordTables.learn([Pair("Hi, Tom!", "好")])
+    words = WordVocabulary.learn([Pair("Hi, Tom!", "好")])
     assert words.target == ["<pad>", "<bos>", "<eos>", "<unk>", "好"]
     assert words.encode("TOM? Who", ZH) == [5, 3, 2]
 

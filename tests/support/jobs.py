@@ -28,6 +28,6 @@ def submit(jobs, content, owner="1", name="a.txt", glossary=()):
 
 def work(jobs, translate, model="A", pieces=1000):
     for _ in range(pieces):
-        if not (claim := claim_next(jobs.store, model)):
+        if not (claim := claim_next(jobs.ledger, model)):
             return
         serve(claim, translate)

@@ -31,7 +31,7 @@ def burst(decoder):
                 pool.submit(batcher.translate, [Request(text)], lambda t=text: t not in unwanted)
                 for text in texts
             ]
-            wait_for(lambda: batcher.jobs.qsize() == len(texts))
+            wait_for(lambda: batcher.submissions.qsize() == len(texts))
             gate.set()
         return futures, batches
 

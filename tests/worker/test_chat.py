@@ -11,8 +11,8 @@ from model.language import Target
 from model.text.glossary import Term
 from tests.support.jobs import submit
 from tests.support.paths import SUPPORT
-from worker.queues.chat.client import NO_WORKER, QUEUE_FULL, REDIS_DOWN, QueueClient
-from worker.queues.chat.messages import REPLY_SECONDS, Order, replies_key, request_key
+from worker.queues.chat.client import NO_WORKER, QUEUE_FULL, REDIS_DOWN, ChatClient
+from worker.queues.chat.messages import REPLY_SECONDS, ChatRequest, replies_key, request_key
 from worker.queues.connection import CHAT_QUEUE, TRANSLATE_TASK
 from worker.tasks.chat.task import FAILED
 from worker.tasks.retention import REWRITE_EVERY_SECONDS, REWRITTEN_KEY, rewrite_if_due
@@ -52,14 +52,14 @@ def test_the_target_and_glossary_travel_with_the_request(queue, translate):
 
 
 def test_a_reply_that_nobody_collects_expires(queue):
-    send_by_hand(queue, "orphan", Order(client_id="gone", texts=["Hello"]).model_dump_json())
+    send_by_hand(queue, "orphan", ChatRequest(client_id="gone", texts=["Hello"]).model_dump_json())
     wait_for(lambda: queue.redis.exists(replies_key("gone")))
     assert 0 < queue.redis.ttl(replies_key("gone")) <= REPLY_SECONDS
     queue.redis.delete(replies_key("gone"))
 
 
 def test_redis_down_frozen_and_back(host):
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
         assert refusal(queue.submit(["Hello"], None)) == REDIS_DOWN
         redis = host.start_redis()
         assert refusal(queue.submit(["Hello"], None)) == NO_WORKER
@@ -84,7 +84,7 @@ def test_redis_down_frozen_and_back(host):
 def test_a_frozen_worker_fills_the_queue_and_what_was_given_up_is_dropped(host):
     host.start_redis()
     worker = host.start_worker()
-    with QueueClient(host.url, queue_limit=3) as queue:
+    with ChatClient(host.url, queue_limit=3) as queue:
         worker.send_signal(signal.SIGSTOP)
         futures = [queue.submit(["Hello"], None) for _ in range(6)]
         assert refusal(futures[-1]) == QUEUE_FULL
@@ -101,7 +101,7 @@ def test_a_frozen_worker_fills_the_queue_and_what_was_given_up_is_dropped(host):
 def test_sigterm_finishes_the_work_in_hand(host):
     host.start_redis()
     worker = host.start_worker()
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
         host.redis.config_resetstat()
         future = queue.submit([LONG_TEXT], None)
         wait_for(lambda: "cmdstat_get" in host.redis.info("commandstats"))
@@ -114,7 +114,7 @@ def test_sigterm_finishes_the_work_in_hand(host):
 def test_another_worker_takes_over_from_a_killed_one(host):
     host.start_redis()
     first, second = host.start_worker(), host.start_worker()
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
         futures = [queue.submit([LONG_TEXT], None) for _ in range(2)]
         wait_for(lambda: host.redis.hlen("fanyi:unacked") == 2)
         first.kill()
@@ -125,7 +125,7 @@ def test_another_worker_takes_over_from_a_killed_one(host):
 def test_a_request_that_kills_every_worker_is_given_up(idle_host):
     command = [sys.executable, SUPPORT / "failing_worker.py"]
     workers = [idle_host.start_worker(command) for _ in range(3)]
-    with QueueClient(idle_host.url, 500) as queue:
+    with ChatClient(idle_host.url, 500) as queue:
         future = queue.submit(["This is poison."], None)
         for dead in (1, 2):
             wait_for(lambda dead=dead: sum(w.poll() is not None for w in workers) == dead)
@@ -138,7 +138,7 @@ def test_a_request_that_kills_every_worker_is_given_up(idle_host):
 
 def test_redis_at_its_memory_limit_is_a_clear_refusal_and_passes(idle_host):
     worker = idle_host.start_worker()
-    with QueueClient(idle_host.url, 500) as queue:
+    with ChatClient(idle_host.url, 500) as queue:
         idle_host.redis.config_set("maxmemory", 1)
         assert refusal(queue.submit(["Hello"], None)) == QUEUE_FULL
         with pytest.raises(FanyiError, match="no room"):
@@ -153,7 +153,7 @@ def test_redis_at_its_memory_limit_is_a_clear_refusal_and_passes(idle_host):
 def test_no_text_reaches_a_log_even_when_its_task_fails(host):
     host.start_redis()
     worker = host.start_worker([sys.executable, SUPPORT / "failing_worker.py"])
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
         send_by_hand(queue, "malformed", '{"texts": "zebra marker"}')
         bad = queue.submit(["The zebra marker will explode."], None)
         good = queue.submit(["The zebra marker likes cats."], None)

@@ -9,7 +9,7 @@ from model.errors import FanyiError
 from model.text.glossary import Term
 from tests.support.jobs import assert_complete, numbered, submit, work
 from tests.support.paths import FIXTURES
-from worker.queues.bulk.job import State
+from worker.queues.bulk.job import JobState
 from worker.tasks.bulk.claims import claim_next
 from worker.tasks.bulk.task import FAILED, MAX_TRIES, serve
 from worker.tasks.bulk.work import Result
@@ -23,7 +23,7 @@ def jobs(idle_host, monkeypatch):
 
 def expire_leases(jobs, job_id):
     key = f"fanyi:job:{job_id}:todo"
-    jobs.store.redis.zadd(key, dict.fromkeys(jobs.store.redis.zrange(key, 0, -1), 1))
+    jobs.ledger.redis.zadd(key, dict.fromkeys(jobs.ledger.redis.zrange(key, 0, -1), 1))
 
 
 def test_a_job_goes_from_waiting_to_done_and_keeps_only_its_output(jobs, translate_all):
@@ -38,25 +38,25 @@ def test_a_job_goes_from_waiting_to_done_and_keeps_only_its_output(jobs, transla
     assert job.status == "done, kept for 7 days"
     assert_complete(jobs.output(job), 3)
     assert jobs.output(job).decode().count("猫猫团") == 3
-    assert b"guild" not in b"".join(jobs.store.redis.hvals(f"fanyi:job:{job_id}"))
+    assert b"guild" not in b"".join(jobs.ledger.redis.hvals(f"fanyi:job:{job_id}"))
     assert jobs.unannounced() == [job_id]
 
 
 def test_owners_take_turns_however_many_jobs_each_has(jobs):
     for owner in "1112":
         submit(jobs, numbered(5), owner)
-    records = [claim_next(jobs.store, "A").record for _ in range(6)]
+    records = [claim_next(jobs.ledger, "A").record for _ in range(6)]
     assert [record.owner for record in records] == list("121212")
     assert len({record.id for record in records}) == 4
 
 
 def test_a_chunk_done_twice_counts_once(jobs, translate_all):
     job_id = submit(jobs, numbered(1))
-    slow = claim_next(jobs.store, "A")
-    assert claim_next(jobs.store, "A") is None
+    slow = claim_next(jobs.ledger, "A")
+    assert claim_next(jobs.ledger, "A") is None
     expire_leases(jobs, job_id)
     slow.renew()
-    assert claim_next(jobs.store, "A") is None
+    assert claim_next(jobs.ledger, "A") is None
     expire_leases(jobs, job_id)
     work(jobs, translate_all, pieces=1)
     slow.save({text: Result("late", False, False) for text in slow.chunk})
@@ -68,10 +68,10 @@ def test_a_chunk_done_twice_counts_once(jobs, translate_all):
 
 def test_one_file_never_mixes_two_models(jobs, translate_all):
     job_id = submit(jobs, numbered(3))
-    first, late = claim_next(jobs.store, "old"), claim_next(jobs.store, "old")
+    first, late = claim_next(jobs.ledger, "old"), claim_next(jobs.ledger, "old")
     first.save({text: Result("old", False, False) for text in first.chunk})
-    assert claim_next(jobs.store, "new") is None
-    jobs.store.redis.delete("fanyi:jobs:model:old")  # as when its last worker has gone
+    assert claim_next(jobs.ledger, "new") is None
+    jobs.ledger.redis.delete("fanyi:jobs:model:old")  # as when its last worker has gone
     work(jobs, translate_all, "new", pieces=1)
     late.save({text: Result("old", False, False) for text in late.chunk})
     work(jobs, translate_all, "new")
@@ -81,7 +81,7 @@ def test_one_file_never_mixes_two_models(jobs, translate_all):
 def test_a_piece_that_kills_every_worker_is_given_up(jobs, translate_all):
     def crash_until_given_up():
         for _ in range(MAX_TRIES):
-            assert claim_next(jobs.store, "A")
+            assert claim_next(jobs.ledger, "A")
             expire_leases(jobs, job_id)
         work(jobs, translate_all, pieces=1)
 
@@ -94,7 +94,7 @@ def test_a_piece_that_kills_every_worker_is_given_up(jobs, translate_all):
     job_id = submit(jobs, b"Hello")
     work(jobs, translate_all, pieces=1)
     crash_until_given_up()
-    assert (jobs.get("1", job_id).state, jobs.get("1", job_id).error) == (State.FAILED, FAILED)
+    assert (jobs.get("1", job_id).state, jobs.get("1", job_id).error) == (JobState.FAILED, FAILED)
 
 
 def test_a_segment_that_raises_costs_only_itself(idle_host, translate_all):
@@ -113,7 +113,7 @@ def test_a_segment_that_raises_costs_only_itself(idle_host, translate_all):
 
 def test_only_the_owner_sees_or_cancels_a_job_and_cancelling_leaves_nothing(jobs, translate_all):
     job_id = submit(jobs, numbered(2))
-    claim = claim_next(jobs.store, "A")
+    claim = claim_next(jobs.ledger, "A")
     assert jobs.owned_by("2") == []
     for owner, named in [("2", job_id), ("1", f"{job_id}:todo")]:
         with pytest.raises(FanyiError, match="no job with that id"):
@@ -122,8 +122,8 @@ def test_only_the_owner_sees_or_cancels_a_job_and_cancelling_leaves_nothing(jobs
             jobs.remove(owner, named, even_if_ended=True)
     jobs.remove("1", job_id, even_if_ended=False)
     serve(claim, translate_all)
-    assert claim_next(jobs.store, "A") is None
-    assert jobs.store.redis.keys() == [b"fanyi:jobs:model:A"]
+    assert claim_next(jobs.ledger, "A") is None
+    assert jobs.ledger.redis.keys() == [b"fanyi:jobs:model:A"]
 
 
 def test_a_late_cancel_does_not_delete_a_result(jobs, translate_all):
@@ -141,25 +141,25 @@ def test_limits_refuse_a_job_and_store_none_of_it(idle_host, translate_all):
         submit(jobs, b"Hello")
     with pytest.raises(FanyiError, match="no room"):
         submit(jobs, numbered(5000), owner="2")
-    assert len(jobs.store.redis.keys("fanyi:job:*")) == 2
+    assert len(jobs.ledger.redis.keys("fanyi:job:*")) == 2
     work(jobs, translate_all)
     submit(jobs, b"Hello")
-    assert [job.state for job in jobs.owned_by("1")] == [State.WAITING, State.DONE]
+    assert [job.state for job in jobs.owned_by("1")] == [JobState.WAITING, JobState.DONE]
 
 
 def test_a_job_expires(idle_host):
     jobs = idle_host.jobs(fanyi_job_days=0.2 / 86400)
     submit(jobs, b"Hello")
-    wait_for(lambda: not jobs.store.redis.keys("fanyi:job:*"), seconds=10)
+    wait_for(lambda: not jobs.ledger.redis.keys("fanyi:job:*"), seconds=10)
     assert jobs.owned_by("1") == []
 
 
 def test_jobs_stored_in_version_1_open_and_finish(jobs, translate_all):
     stored = json.loads((FIXTURES / "jobs-v1.json").read_text())
     for command in stored:
-        jobs.store.redis.execute_command(*command)
+        jobs.ledger.redis.execute_command(*command)
     half_done, done = jobs.owned_by("1")
-    assert (half_done.segments_done, done.state) == (1, State.DONE)
+    assert (half_done.segments_done, done.state) == (1, JobState.DONE)
     work(jobs, translate_all)
     assert jobs.output(done).decode() == "我爱你。"
     assert jobs.output(jobs.get("1", half_done.record.id)).decode() == "苦力怕\n我爱你。"

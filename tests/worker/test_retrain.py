@@ -6,17 +6,17 @@ import subprocess
 
 from benchmarks.cluster import FANYI, kill, wait_for
 from model.store.manifest import Architecture
-from model.training.request import BUSY, new_order
+from model.training.request import BUSY, new_request
 from tests.support.corpora import NEW_WORD, SAMPLE, jargon
 from tests.support.discord_server import open_server, replies
 from tests.support.jobs import submit
-from worker.queues.chat.client import QueueClient
+from worker.queues.chat.client import ChatClient
 from worker.queues.heartbeats import serving_models
-from worker.queues.retrain import LEASE_KEY, NO_TRAINER, Board, State
+from worker.queues.retrain import LEASE_KEY, NO_TRAINER, RetrainClient, RetrainState
 
 
 def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
-    host, board, jobs = idle_host, Board(idle_host.url), idle_host.jobs()
+    host, retrains, jobs = idle_host, RetrainClient(idle_host.url), idle_host.jobs()
     (host.folder / "pairs.tsv").write_text(jargon() + "no tab\n")
     host.start_worker()
     trainer = host.start_service("trainer")
@@ -26,7 +26,7 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         wait_for(lambda: jobs.find(job_id).has_ended)
         return jobs.output(jobs.find(job_id)).decode()
 
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
 
         def answer():
             return queue.submit([SAMPLE], None).result(60)[0].text
@@ -42,10 +42,10 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         # No request is dropped meanwhile.
         wait_for(lambda: answer() and command.poll() is not None, 400, pause=0.5)
 
-        report = board.latest().status
+        report = retrains.latest().status
         assert (command.returncode, "Promoted" in report) == (0, True), host.log
         assert (report.count("Reference:"), "1 (876)" in report) == (10, True)
-        assert board.latest().curve.startswith(b"\x89PNG")
+        assert retrains.latest().curve.startswith(b"\x89PNG")
         assert not host.redis.hexists("fanyi:training", "corpus")
         assert NEW_WORD in answer()
         assert NEW_WORD in in_a_file()
@@ -58,10 +58,10 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
 
 
 async def test_only_the_owner_trains_from_discord_and_sees_the_report(idle_host):
-    host, board = idle_host, Board(idle_host.url)
+    host, retrains = idle_host, RetrainClient(idle_host.url)
     (host.folder / "home").mkdir()
     (host.folder / "home" / "cmn.txt").write_text("Hi.\t嗨。\nRun.\t跑。\n")
-    with QueueClient(host.url, 500) as queue:
+    with ChatClient(host.url, 500) as queue:
         async with open_server(queue, host.jobs()) as server:
 
             async def ask(command, **options):
@@ -74,13 +74,13 @@ async def test_only_the_owner_trains_from_discord_and_sees_the_report(idle_host)
             host.start_service("trainer")
 
             await ask("retrain", arch="char-lstm", epochs=1000)
-            wait_for(lambda: "epoch" in board.latest().status)
+            wait_for(lambda: "epoch" in retrains.latest().status)
             assert "/1000" in (await ask("status")).content
             await ask("cancel")
             wait_for(lambda: not (host.folder / "home" / "training").exists())
 
             await ask("retrain", arch="attention-lstm", epochs=2)
-            wait_for(lambda: board.latest().state is not State.RUNNING, 300)
+            wait_for(lambda: retrains.latest().state is not RetrainState.RUNNING, 300)
             status = await ask("status")
             assert "Kept, but not used" in status.content
             assert [file.filename for file in status.attachments] == ["loss.png", "report.txt"]
@@ -105,11 +105,11 @@ def test_a_disk_that_fills_during_a_checkpoint_is_one_sentence_and_harms_nothing
 
 
 def test_a_run_that_keeps_killing_the_trainer_is_given_up(idle_host):
-    board = Board(idle_host.url)
+    retrains = RetrainClient(idle_host.url)
     trainer = idle_host.start_service("trainer")
     kill(trainer)
-    board.submit(new_order(Architecture.CHAR_LSTM), jargon().encode())
-    board.count_starts(8)
+    retrains.submit(new_request(Architecture.CHAR_LSTM), jargon().encode())
+    retrains.count_starts(8)
     idle_host.start_service("trainer")
-    wait_for(lambda: board.latest().state is State.FAILED)
+    wait_for(lambda: retrains.latest().state is RetrainState.FAILED)
     assert "killed 8 times" in idle_host.run("train", "--status", REDIS_URL=idle_host.url).stderr

@@ -25,13 +25,13 @@ NUMBER = regex.compile(r"\s*+[-+\p{Sc}]?[0-9][0-9.,:/ %-]*+")
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableShape:
     first: Row  # whatever is above it is a title
     has_header: bool  # in doubt it is False, so that the first row is translated, not lost
     column: int
 
 
-def find_layout(rows: list[Row], context: Context) -> Layout:
+def find_shape(rows: list[Row], context: Context) -> TableShape:
     rows = [row for row in rows if not row.is_blank]
     if not rows:
         raise FanyiError(f"{context.name} has no text to translate.")
@@ -42,7 +42,7 @@ def find_layout(rows: list[Row], context: Context) -> Layout:
                 break  # it is a value under the real header
             if len(matches) > 1:
                 raise choice_needed(f"has {len(matches)} columns of that name", row, context)
-            return Layout(row, True, matches[0])
+            return TableShape(row, True, matches[0])
 
     first, body = rows[start], rows[start + 1 :]
     if len(first.cells) > MAX_COLUMNS:
@@ -52,13 +52,13 @@ def find_layout(rows: list[Row], context: Context) -> Layout:
         numbers = [str(n) for n in range(1, len(first.cells) + 1)]
         for names in (list(map(fold, first.cells)) if has_header else [], numbers):
             if wanted in names:
-                return Layout(first, has_header, names.index(wanted))
+                return TableShape(first, has_header, names.index(wanted))
         raise choice_needed("has no such column", first, context)
     names = first.cells if has_header else [""] * len(first.cells)
     candidates = text_columns(names, body if has_header else [first, *body], context)
     if len(candidates) != 1:
         raise choice_needed("has no one obvious text column", first, context)
-    return Layout(first, has_header, candidates[0])
+    return TableShape(first, has_header, candidates[0])
 
 
 def fold(name: str) -> str:

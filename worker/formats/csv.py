@@ -8,7 +8,7 @@ from statistics import median_high
 import regex
 
 from model.errors import FanyiError
-from worker.formats.columns import find_layout
+from worker.formats.columns import find_shape
 from worker.formats.context import Context
 from worker.formats.csv_rows import SAMPLE_ROWS, Row, as_text, find_separator, read_rows
 from worker.formats.lines import line_break_of, split_lines
@@ -20,21 +20,21 @@ def rewrite(text: str, context: Context) -> str:
     rows, quoted = read_table(text, separator, context.name)
     if text.startswith(f"sep={separator}"):
         rows = rows[1:]  # Excel ignores the byte-order mark of a file that has this line
-    layout = find_layout(rows, context)
-    column, header = layout.column, layout.first.cells
+    shape = find_shape(rows, context)
+    column, header = shape.column, shape.first.cells
     written = []
     for line, cells in rows:
-        if line < layout.first.line:
+        if line < shape.first.line:
             added = [""] * (len(cells) == len(header))
         elif any(map(str.strip, cells[len(header) :])):
             raise context.refusal(
                 line,
-                f"this row has more cells than line {layout.first.line}; put quotes around a cell "
+                f"this row has more cells than line {shape.first.line}; put quotes around a cell "
                 "that holds the separator",
             )
         elif column >= len(cells):
             added = []
-        elif layout.has_header and cells == header:
+        elif shape.has_header and cells == header:
             added = [f"{cells[column].strip()} ({context.target})".lstrip()]
         else:
             added = [translate_string(cells[column], line, context)]

@@ -6,7 +6,7 @@ from typing import cast
 from pydantic import BaseModel
 
 from model.errors import FanyiError
-from model.training.request import BUSY, STORING, Order
+from model.training.request import BUSY, STORING, RetrainRequest
 from worker.queues.connection import TRANSFER_SECONDS, connect, plain_errors
 from worker.queues.heartbeats import alive
 
@@ -37,67 +37,72 @@ return 1
 """
 
 
-class State(StrEnum):
+class RetrainState(StrEnum):
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
 
 
-class Retrain(BaseModel, frozen=True):
-    order: Order
-    state: State
+class RetrainRecord(BaseModel, frozen=True):
+    request: RetrainRequest
+    state: RetrainState
     status: str  # its progress; at the end, the report or the reason for failing
     curve: bytes | None = None
 
 
-class Board:
+class RetrainClient:
     def __init__(self, url: str) -> None:
         self.redis, self.patient_redis = connect(url), connect(url, TRANSFER_SECONDS)
 
     @plain_errors(NO_ROOM)
-    def submit(self, order: Order, corpus: bytes | None) -> None:
+    def submit(self, request: RetrainRequest, corpus: bytes | None) -> None:
         if not alive(self.redis, "trainer"):
             raise FanyiError(NO_TRAINER)
-        fields: list[str | bytes] = ["name", order.name, "order", order.model_dump_json()]
-        fields += ["state", State.RUNNING, "status", "waiting for the trainer"]
+        fields: list[str | bytes] = ["name", request.name, "order", request.model_dump_json()]
+        fields += ["state", RetrainState.RUNNING, "status", "waiting for the trainer"]
         fields += [] if corpus is None else ["corpus", corpus]
         if not self.patient_redis.eval(SUBMIT, 1, KEY, VERSION, *fields):
             raise FanyiError(BUSY)
 
     @plain_errors(NO_ROOM)
-    def latest(self) -> Retrain | None:
+    def latest(self) -> RetrainRecord | None:
         names = ["version", "order", "state", "status", "curve"]
-        version, order, state, status, curve = cast(list[bytes], self.redis.hmget(KEY, names))
+        version, request, state, status, curve = cast(list[bytes], self.redis.hmget(KEY, names))
         if version != b"%d" % VERSION:
             return None
-        return Retrain(
-            order=Order.model_validate_json(order),
-            state=State(state.decode()),
+        return RetrainRecord(
+            request=RetrainRequest.model_validate_json(request),
+            state=RetrainState(state.decode()),
             status=status.decode(),
             curve=curve,
         )
 
-    def running(self) -> Order | None:
+    def running(self) -> RetrainRequest | None:
         latest = self.latest()
-        return latest.order if latest and latest.state is State.RUNNING else None
+        return latest.request if latest and latest.state is RetrainState.RUNNING else None
 
     @plain_errors(NO_ROOM)
     def cancel(self) -> None:
-        order, fields = self.running(), ["state", State.CANCELLED, "status", "It was cancelled."]
-        if not order or not self.redis.eval(UPDATE, 1, KEY, order.name, STORING, *fields):
+        request, fields = (
+            self.running(),
+            ["state", RetrainState.CANCELLED, "status", "It was cancelled."],
+        )
+        if not request or not self.redis.eval(UPDATE, 1, KEY, request.name, STORING, *fields):
             raise FanyiError("No retrain is running, or it is just ending.")
 
     def corpus(self) -> bytes | None:
         return cast(bytes | None, self.patient_redis.hget(KEY, "corpus"))
 
-    def show(self, order: Order, status: str) -> bool:
+    def show(self, request: RetrainRequest, status: str) -> bool:
         """False if the run has been cancelled."""
-        return bool(self.redis.eval(UPDATE, 1, KEY, order.name, "", "status", status))
+        return bool(self.redis.eval(UPDATE, 1, KEY, request.name, "", "status", status))
 
-    def end(self, order: Order, state: State, status: str, curve: bytes = b"") -> None:
+    def end(
+        self, request: RetrainRequest, state: RetrainState, status: str, curve: bytes = b""
+    ) -> None:
         fields: list[str | bytes] = ["state", state, "status", status, "curve", curve]
-        self.redis.eval(UPDATE, 1, KEY, order.name, "", *fields)
+        self.redis.eval(UPDATE, 1, KEY, request.name, "", *fields)
 
     def count_starts(self, change: int) -> int:
         return self.redis.hincrby(KEY, "starts", change)

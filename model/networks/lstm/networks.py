@@ -11,8 +11,8 @@ import paddle
 from paddle import Tensor
 from paddle.nn import functional
 
-from model.decoding.protocols import Choices, Example, Floats, Ids, likeliest
-from model.networks.lstm.vocabulary import Tables
+from model.decoding.protocols import Example, Floats, Ids, TopTokens, likeliest
+from model.networks.lstm.vocabulary import LstmVocabulary
 from model.networks.parameters import as_parameters
 from model.networks.tensors import tensor
 from model.store.manifest import Architecture
@@ -21,7 +21,7 @@ HIDDEN, EMBEDDING = 256, 128
 GATES = 4 * HIDDEN
 NEVER = -1e9
 
-State = list[Tensor]  # the hidden state, the cell, then what else is needed; each has B rows
+LstmState = list[Tensor]  # the hidden state, the cell, then what else is needed; each has B rows
 Shapes = dict[str, tuple[int, ...]]
 
 
@@ -34,27 +34,29 @@ def padded(sentences: Sequence[Sequence[int]]) -> tuple[Tensor, Floats]:
     return paddle.to_tensor(ids.T.copy()), real.astype(np.float32)
 
 
-class Recurrent(ABC):
+class Lstm(ABC):
     max_length = 512
 
-    def __init__(self, tables: Tables, weights: dict[str, Floats], training: bool) -> None:
+    def __init__(
+        self, vocabulary: LstmVocabulary, weights: dict[str, Floats], training: bool
+    ) -> None:
         self.weights = as_parameters(weights, training)
-        self.start_id, self.end_id = tables.start_id, tables.end_id
-        self.barred = tables.barred
+        self.start_id, self.end_id = vocabulary.start_id, vocabulary.end_id
+        self.barred = vocabulary.barred
 
     @staticmethod
-    def shapes(tables: Tables) -> Shapes:
+    def shapes(vocabulary: LstmVocabulary) -> Shapes:
         return {
             **{f"{side}.recurrent": (HIDDEN, GATES) for side in ("encoder", "decoder")},
             **{f"{side}.bias": (GATES,) for side in ("encoder", "decoder")},
-            "output.weight": (HIDDEN, len(tables.target)),
-            "output.bias": (len(tables.target),),
+            "output.weight": (HIDDEN, len(vocabulary.target)),
+            "output.bias": (len(vocabulary.target),),
         }
 
     @classmethod
-    def random_weights(cls, tables: Tables) -> dict[str, Floats]:
+    def random_weights(cls, vocabulary: LstmVocabulary) -> dict[str, Floats]:
         random, weights = np.random.default_rng(0), {}
-        for name, shape in cls.shapes(tables).items():
+        for name, shape in cls.shapes(vocabulary).items():
             spread = 0.5 if name.endswith(".table") else (len(shape) - 1) * (3 * shape[0]) ** -0.5
             weights[name] = random.normal(0, spread, shape).astype(np.float32)
         for side in ("encoder", "decoder"):
@@ -66,19 +68,19 @@ class Recurrent(ABC):
         """What the tokens add to the four gates, [..., 4H]."""
 
     @abstractmethod
-    def start(self, sources: Sequence[Sequence[int]]) -> State: ...
+    def start(self, sources: Sequence[Sequence[int]]) -> LstmState: ...
 
-    def advance(self, state: State, gates: Tensor) -> State:
+    def advance(self, state: LstmState, gates: Tensor) -> LstmState:
         return self.cell("decoder", state, gates)
 
-    def cell(self, side: str, state: State, gates: Tensor) -> State:
+    def cell(self, side: str, state: LstmState, gates: Tensor) -> LstmState:
         hidden, cell, *rest = state
         gates = gates + paddle.matmul(hidden, self.weights[f"{side}.recurrent"])
         admit, keep, new, emit = gates.split(4, axis=1)
         cell = functional.sigmoid(keep) * cell + functional.sigmoid(admit) * paddle.tanh(new)
         return [functional.sigmoid(emit) * paddle.tanh(cell), cell, *rest]
 
-    def read(self, ids: Tensor) -> list[State]:
+    def read(self, ids: Tensor) -> list[LstmState]:
         """The encoder's state after each position."""
         states = [[paddle.zeros([ids.shape[1], HIDDEN])] * 2]
         for gates in paddle.unstack(self.gate_inputs("encoder", ids)):
@@ -99,15 +101,15 @@ class Recurrent(ABC):
         index = paddle.to_tensor(times * len(examples) + rows)
         return self.output(paddle.gather(paddle.concat(outputs), index))
 
-    def encode(self, sources: Sequence[Sequence[int]]) -> "Decoding":
-        return Decoding(self, self.start(sources))
+    def encode(self, sources: Sequence[Sequence[int]]) -> "LstmDecoderState":
+        return LstmDecoderState(self, self.start(sources))
 
 
-class Decoding:
-    def __init__(self, network: Recurrent, state: State) -> None:
+class LstmDecoderState:
+    def __init__(self, network: Lstm, state: LstmState) -> None:
         self.network, self.state = network, state
 
-    def step(self, tokens: Ids, count: int) -> list[Choices]:
+    def step(self, tokens: Ids, count: int) -> list[TopTokens]:
         network = self.network
         gates = network.gate_inputs("decoder", tensor(tokens))
         self.state = network.advance(self.state, gates)
@@ -120,14 +122,14 @@ class Decoding:
         self.state = [paddle.gather(part, index) for part in self.state]
 
 
-class AttentionLstm(Recurrent):
+class AttentionLstm(Lstm):
     """A linear layer over two joined vectors is kept as its two halves, to work each out once."""
 
     @staticmethod
-    def shapes(tables: Tables) -> Shapes:
-        return Recurrent.shapes(tables) | {
-            "encoder.table": (len(tables.source), EMBEDDING),
-            "decoder.table": (len(tables.target), EMBEDDING),
+    def shapes(vocabulary: LstmVocabulary) -> Shapes:
+        return Lstm.shapes(vocabulary) | {
+            "encoder.table": (len(vocabulary.source), EMBEDDING),
+            "decoder.table": (len(vocabulary.target), EMBEDDING),
             "encoder.input": (EMBEDDING, GATES),
             "decoder.input": (EMBEDDING, GATES),
             "decoder.context": (HIDDEN, GATES),
@@ -141,14 +143,14 @@ class AttentionLstm(Recurrent):
         embedded = functional.embedding(ids, self.weights[f"{side}.table"])
         return paddle.matmul(embedded, self.weights[f"{side}.input"]) + self.weights[f"{side}.bias"]
 
-    def start(self, sources: Sequence[Sequence[int]]) -> State:
+    def start(self, sources: Sequence[Sequence[int]]) -> LstmState:
         ids, real = padded(sources)
         outputs = paddle.stack([hidden for hidden, _ in self.read(ids)], axis=1)  # [B, S, H]
         keys = paddle.matmul(outputs, self.weights["attention.source"])
         mask, zeros = paddle.to_tensor((1 - real) * NEVER), paddle.zeros([len(sources), HIDDEN])
         return [zeros, zeros, outputs, keys + self.weights["attention.bias"], mask]
 
-    def advance(self, state: State, gates: Tensor) -> State:
+    def advance(self, state: LstmState, gates: Tensor) -> LstmState:
         hidden, _, outputs, keys, mask = state
         query = paddle.matmul(hidden, self.weights["attention.state"])
         # Stacked, since Paddle's CPU kernels broadcast along a middle axis slowly.
@@ -159,14 +161,14 @@ class AttentionLstm(Recurrent):
         return self.cell("decoder", state, gates)
 
 
-class CharacterLstm(Recurrent):
+class CharacterLstm(Lstm):
     """A one-hot vector times the input matrix is a row of that matrix, so it is looked up."""
 
     @staticmethod
-    def shapes(tables: Tables) -> Shapes:
-        return Recurrent.shapes(tables) | {
-            "encoder.table": (len(tables.source) + 1, GATES),
-            "decoder.table": (len(tables.target), GATES),
+    def shapes(vocabulary: LstmVocabulary) -> Shapes:
+        return Lstm.shapes(vocabulary) | {
+            "encoder.table": (len(vocabulary.source) + 1, GATES),
+            "decoder.table": (len(vocabulary.target), GATES),
         }
 
     def gate_inputs(self, side: str, ids: Tensor) -> Tensor:
@@ -174,7 +176,7 @@ class CharacterLstm(Recurrent):
         rows = functional.embedding(ids, self.weights[f"{side}.table"], padding_idx=unknown)
         return rows + self.weights[f"{side}.bias"]
 
-    def start(self, sources: Sequence[Sequence[int]]) -> State:
+    def start(self, sources: Sequence[Sequence[int]]) -> LstmState:
         """From each source's last character, not from the padding after it."""
         states = self.read(padded(sources)[0])
         last = [(len(source) - 1) * len(sources) + row for row, source in enumerate(sources)]
@@ -182,7 +184,7 @@ class CharacterLstm(Recurrent):
         return [paddle.gather(paddle.concat(part), index) for part in zip(*states, strict=True)]
 
 
-NETWORKS: dict[Architecture, type[Recurrent]] = {
+NETWORKS: dict[Architecture, type[Lstm]] = {
     Architecture.ATTENTION_LSTM: AttentionLstm,
     Architecture.CHAR_LSTM: CharacterLstm,
 }

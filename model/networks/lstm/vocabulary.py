@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 from model.decoding.protocols import Example
 from model.language import Language
-from model.networks.checkpoint import TABLE_FILES, CheckpointError
+from model.networks.checkpoint import TOKEN_FILES, CheckpointError
 from model.store.manifest import Architecture
 from model.training.corpus import Pair
 
@@ -16,7 +16,7 @@ from model.training.corpus import Pair
 ESCAPES = {"\t": r"\t", "\n": r"\n"}
 
 
-class Tables(ABC):
+class LstmVocabulary(ABC):
     START: ClassVar[str]
     END: ClassVar[str]
     LONGEST: ClassVar[int]  # pairs with this many tokens on a side are not trained on
@@ -47,13 +47,13 @@ class Tables(ABC):
         tokens = {written: token for token, written in ESCAPES.items()}
         try:
             # Split on \n alone, and never stripped: a space is a token, and so is U+2028.
-            lines = ((folder / name).read_bytes().decode().split("\n")[:-1] for name in TABLE_FILES)
+            lines = ((folder / name).read_bytes().decode().split("\n")[:-1] for name in TOKEN_FILES)
             return cls(*([tokens.get(line, line) for line in table] for table in lines))
         except (OSError, ValueError, KeyError):
             raise CheckpointError(folder, "its vocabulary files are damaged") from None
 
     def write(self, folder: Path) -> None:
-        for name, table in zip(TABLE_FILES, (self.source, self.target), strict=True):
+        for name, table in zip(TOKEN_FILES, (self.source, self.target), strict=True):
             (folder / name).write_bytes("".join(f"{ESCAPES.get(t, t)}\n" for t in table).encode())
 
     def __contains__(self, piece: str) -> bool:
@@ -78,7 +78,7 @@ class Tables(ABC):
         return [number for number in special if number != self.end_id]
 
 
-class WordTables(Tables):
+class WordVocabulary(LstmVocabulary):
     START, END, LONGEST = "<bos>", "<eos>", 20
     SPECIAL = ("<pad>", START, END, "<unk>")
 
@@ -97,7 +97,7 @@ class WordTables(Tables):
         return [self.source_ids.get(word, unknown) for word in [*self.split(text), self.END]]
 
 
-class CharacterTables(Tables):
+class CharacterVocabulary(LstmVocabulary):
     START, END, LONGEST = "\t", "\n", 128
 
     @classmethod
@@ -114,7 +114,7 @@ class CharacterTables(Tables):
         return [self.source_ids.get(character, len(self.source)) for character in text or " "]
 
 
-TABLES: dict[Architecture, type[Tables]] = {
-    Architecture.ATTENTION_LSTM: WordTables,
-    Architecture.CHAR_LSTM: CharacterTables,
+VOCABULARIES: dict[Architecture, type[LstmVocabulary]] = {
+    Architecture.ATTENTION_LSTM: WordVocabulary,
+    Architecture.CHAR_LSTM: CharacterVocabulary,
 }

@@ -30,7 +30,7 @@ class Operators(Protocol):
         """Scaled dot-product attention. The mask, if not None, is added to the scores."""
 
 
-class Layout(NamedTuple):
+class AttentionLayout(NamedTuple):
     """With no indexes, each sentence has one token."""
 
     mask: Value = None  # [B·H, T, S]
@@ -73,7 +73,7 @@ class Transformer:
         self.encoder = [f"encoder.layers.{n}" for n in range(config.encoder_layers)]
         self.decoder = [f"decoder.layers.{n}" for n in range(config.decoder_layers)]
 
-    def encode(self, x: Value, layout: Layout) -> list[Value]:
+    def encode(self, x: Value, layout: AttentionLayout) -> list[Value]:
         """Returns each decoder layer's cross-attention keys and values, [B·H, S, D]."""
         for block in self.encoder:
             x = self.feed_forward(self.attend_to_self(x, block, layout, ())[0], block)
@@ -81,7 +81,12 @@ class Transformer:
         return self.by_head(x, layers, layout)
 
     def decode(
-        self, x: Value, layout: Layout, memory: list[Value], cross: Value, past: list[Value]
+        self,
+        x: Value,
+        layout: AttentionLayout,
+        memory: list[Value],
+        cross: Value,
+        past: list[Value],
     ) -> list[Value]:
         """All positions at once, or one after those in `past`. `cross` hides source padding.
 
@@ -98,7 +103,9 @@ class Transformer:
             x = self.feed_forward(x, block)
         return [x, *seen]
 
-    def by_head(self, x: Value, layers: list[str], layout: Layout) -> list[Value]:  # [B·H, T, D]
+    def by_head(
+        self, x: Value, layers: list[str], layout: AttentionLayout
+    ) -> list[Value]:  # [B·H, T, D]
         ops, projected = self.ops, self.ops.project(x, *layers)
         if layout.spread is None:
             return [ops.reshape(part, -1, 1, self.depth) for part in projected]
@@ -106,7 +113,7 @@ class Transformer:
         return [ops.lookup(ops.reshape(part, -1, self.depth), layout.spread) for part in projected]
 
     def attend_to_self(
-        self, x: Value, block: str, layout: Layout, past: Sequence[Value]
+        self, x: Value, block: str, layout: AttentionLayout, past: Sequence[Value]
     ) -> list[Value]:
         name = f"{block}.self_attn"
         queries, *seen = self.by_head(x, [f"{name}.{part}_proj" for part in "qkv"], layout)
@@ -114,7 +121,7 @@ class Transformer:
             seen = list(map(self.ops.append, past, seen))
         return [self.attend(x, name, [queries, *seen], layout), *seen]
 
-    def attend(self, x: Value, name: str, parts: list[Value], layout: Layout) -> Value:
+    def attend(self, x: Value, name: str, parts: list[Value], layout: AttentionLayout) -> Value:
         ops, (queries, keys, values) = self.ops, parts
         mixed = ops.mix(queries, keys, values, layout.mask, self.depth**-0.5)
         if layout.collect is not None:

@@ -10,7 +10,7 @@ from paddle.nn import functional
 from model.decoding.protocols import Example, Floats
 from model.networks.checkpoint import MarianConfig
 from model.networks.parameters import as_parameters
-from model.networks.transformer.definition import Layout, Transformer, sinusoids
+from model.networks.transformer.definition import AttentionLayout, Transformer, sinusoids
 from model.networks.transformer.packing import Packing
 
 OUTPUT_LAYER = ("shared.weight", "final_logits_bias")
@@ -36,7 +36,7 @@ class EagerTransformer:
         sources = Packing([source for source, _ in examples])
         targets = Packing([[config.decoder_start_token_id, *target[:-1]] for _, target in examples])
         source_layout, target_layout = (
-            Layout(*map(paddle.to_tensor, packing.layout(config.heads, causal)))
+            AttentionLayout(*map(paddle.to_tensor, packing.layout(config.heads, causal)))
             for packing, causal in ((sources, False), (targets, True))
         )
         memory = network.encode(self.embed(sources), source_layout)

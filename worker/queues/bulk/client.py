@@ -4,8 +4,8 @@ import json
 from typing import cast
 
 from model.errors import FanyiError
-from worker.queues.bulk.job import TERMINAL, VERSION, Job, Record, State, Summary
-from worker.queues.bulk.ledger import ENDED_KEY, SCRIPT, Store, job_key
+from worker.queues.bulk.job import TERMINAL, VERSION, Job, JobRecord, JobState, Summary
+from worker.queues.bulk.ledger import ENDED_KEY, SCRIPT, Ledger, job_key
 from worker.queues.connection import plain_errors
 from worker.settings import Settings
 from worker.tasks.bulk.plan import Plan
@@ -17,13 +17,13 @@ FIELDS = "version record state created started segments_done chunks_done summary
 
 class JobClient:
     def __init__(self, url: str, settings: Settings) -> None:
-        self.store, self.settings = Store(url), settings
+        self.ledger, self.settings = Ledger(url), settings
         self.limits = (settings.fanyi_jobs_per_user, settings.fanyi_job_storage_mib * 2**20)
 
     @plain_errors(STORAGE_FULL)
     def check_room(self, owner: str, size: int) -> None:
         """Lets a refusal come before the work of reading a file. `submit` checks again."""
-        self.refuse_unless_ok(self.store.run("room", owner, size, *self.limits))
+        self.refuse_unless_ok(self.ledger.run("room", owner, size, *self.limits))
 
     @plain_errors(STORAGE_FULL)
     def submit(self, plan: Plan) -> None:
@@ -32,7 +32,7 @@ class JobClient:
         glossary = json.dumps(plan.glossary)
         # Until the end, Redis holds the file, its passages, and those again with translations.
         size = len(plan.content) + len(glossary) + 3 * sum(map(len, chunks.values()))
-        with self.store.patient_redis.pipeline() as transaction:
+        with self.ledger.patient_redis.pipeline() as transaction:
             key = job_key(record.id)
             transaction.hset(
                 key,
@@ -66,13 +66,13 @@ class JobClient:
     @plain_errors(STORAGE_FULL)
     def find(self, job_id: str) -> Job | None:
         """Anybody's job. Use `get` for an id that a user gave."""
-        now, milliseconds_kept, values = self.store.run("read", job_id, *FIELDS)
+        now, milliseconds_kept, values = self.ledger.run("read", job_id, *FIELDS)
         stored = {name: value.decode() for name, value in zip(FIELDS, values, strict=True) if value}
         if stored.get("version") != str(VERSION):
             return None
         return Job(
-            record=Record.model_validate_json(stored["record"]),
-            state=State(stored["state"]),
+            record=JobRecord.model_validate_json(stored["record"]),
+            state=JobState(stored["state"]),
             created=float(stored["created"]),
             segments_done=int(stored.get("segments_done", 0)),
             chunks_done=int(stored.get("chunks_done", 0)),
@@ -91,38 +91,38 @@ class JobClient:
     @plain_errors(STORAGE_FULL)
     def owned_by(self, owner: str) -> list[Job]:
         """Newest first."""
-        jobs = (self.find(job_id.decode()) for job_id in self.store.run("list", owner))
+        jobs = (self.find(job_id.decode()) for job_id in self.ledger.run("list", owner))
         return sorted(filter(None, jobs), key=lambda job: -job.created)
 
     @plain_errors(STORAGE_FULL)
     def output(self, job: Job) -> bytes:
-        if job.state is not State.DONE:
+        if job.state is not JobState.DONE:
             raise FanyiError(job.error or f"That job is not finished: {job.status}.")
-        output = self.store.patient_redis.hget(job_key(job.record.id), "output")
+        output = self.ledger.patient_redis.hget(job_key(job.record.id), "output")
         if not isinstance(output, bytes):
             raise FanyiError(NO_SUCH_JOB)
         return output
 
     @plain_errors(STORAGE_FULL)
     def remove(self, owner: str, job_id: str, *, even_if_ended: bool) -> None:
-        self.refuse_unless_ok(self.store.run("remove", checked(job_id), owner, int(even_if_ended)))
+        self.refuse_unless_ok(self.ledger.run("remove", checked(job_id), owner, int(even_if_ended)))
 
     @plain_errors(STORAGE_FULL)
     def remove_all(self, owner: str) -> None:
-        for job_id in self.store.run("list", owner):
-            self.store.run("remove", job_id, owner, 1)
-        self.store.run("has_work")  # which drops the owner from the turns
+        for job_id in self.ledger.run("list", owner):
+            self.ledger.run("remove", job_id, owner, 1)
+        self.ledger.run("has_work")  # which drops the owner from the turns
 
     @plain_errors(STORAGE_FULL)
     def unannounced(self) -> list[str]:
         """The jobs that have ended, and whose owners on Discord have not been told."""
         return sorted(
-            name.decode() for name in cast(set[bytes], self.store.redis.smembers(ENDED_KEY))
+            name.decode() for name in cast(set[bytes], self.ledger.redis.smembers(ENDED_KEY))
         )
 
     @plain_errors(STORAGE_FULL)
     def mark_announced(self, job_id: str) -> None:
-        self.store.redis.srem(ENDED_KEY, job_id)
+        self.ledger.redis.srem(ENDED_KEY, job_id)
 
 
 def checked(job_id: str) -> str:

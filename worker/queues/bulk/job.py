@@ -13,14 +13,14 @@ LISTED_LINES = 15
 BAR_CELLS = 16
 
 
-class State(StrEnum):
+class JobState(StrEnum):
     WAITING = "waiting"
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
 
 
-class Record(BaseModel, frozen=True):
+class JobRecord(BaseModel, frozen=True):
     """What never changes once a job is queued."""
 
     id: str
@@ -54,8 +54,8 @@ class Summary(BaseModel, frozen=True):
 class Job(BaseModel, frozen=True):
     """A job as it stands now."""
 
-    record: Record
-    state: State
+    record: JobRecord
+    state: JobState
     created: float
     segments_done: int = 0
     chunks_done: int = 0
@@ -66,11 +66,11 @@ class Job(BaseModel, frozen=True):
 
     @property
     def has_ended(self) -> bool:
-        return self.state in (State.DONE, State.FAILED)
+        return self.state in (JobState.DONE, JobState.FAILED)
 
     @property
     def status(self) -> str:
-        if self.state is State.WAITING:
+        if self.state is JobState.WAITING:
             return "waiting for a worker"
         if self.has_ended:
             return f"{self.state}, kept for {duration(self.seconds_kept)}"

@@ -13,7 +13,7 @@ def job_key(job_id: str) -> str:
     return f"fanyi:job:{job_id}"
 
 
-class Store:
+class Ledger:
     def __init__(self, url: str) -> None:
         self.redis = connect(url)
         self.patient_redis = connect(url, TRANSFER_SECONDS)

@@ -19,8 +19,8 @@ from model.text.glossary import Term
 from model.translation import Translation
 from worker.queues.chat.messages import (
     REQUEST_LEASE_SECONDS,
-    Order,
-    Reply,
+    ChatReply,
+    ChatRequest,
     replies_key,
     request_key,
 )
@@ -42,7 +42,7 @@ class Pending:
     since: float = field(default_factory=time.monotonic)
 
 
-class QueueClient:
+class ChatClient:
     """Use it in a `with` block. No call blocks; failures arrive as FanyiError in the future."""
 
     def __init__(self, url: str, queue_limit: int) -> None:
@@ -72,8 +72,10 @@ class QueueClient:
     def submit(
         self, texts: Sequence[str], target: Target | None, glossary: tuple[Term, ...] = ()
     ) -> Future[list[Translation]]:
-        order = Order(client_id=self.id, texts=list(texts), target=target, glossary=glossary)
-        request_id, pending, content = uuid.uuid4().hex, Pending(), order.model_dump_json()
+        request = ChatRequest(
+            client_id=self.id, texts=list(texts), target=target, glossary=glossary
+        )
+        request_id, pending, content = uuid.uuid4().hex, Pending(), request.model_dump_json()
         self.pending[request_id] = pending
         self.sender.submit(self.send, request_id, content)
         return pending.result
@@ -101,7 +103,7 @@ class QueueClient:
                 popped = self.redis.blpop([replies_key(self.id)], POLL_SECONDS)
                 self.last_contact = time.monotonic()
                 if popped:
-                    self.deliver(Reply.model_validate_json(cast(list[bytes], popped)[1]))
+                    self.deliver(ChatReply.model_validate_json(cast(list[bytes], popped)[1]))
                 if time.monotonic() >= next_check:
                     next_check = time.monotonic() + POLL_SECONDS
                     self.drop_abandoned()
@@ -132,7 +134,7 @@ class QueueClient:
                 elif now - pending.since > PATIENCE_SECONDS or pending.result.cancelled():
                     self.fail(request_id, TOO_SLOW)
 
-    def deliver(self, reply: Reply) -> None:
+    def deliver(self, reply: ChatReply) -> None:
         if reply.error:
             self.fail(reply.request_id, reply.error)
         elif result := self.claim(reply.request_id):

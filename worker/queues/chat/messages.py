@@ -26,7 +26,7 @@ def replies_key(client_id: str) -> str:
     return f"fanyi:replies:{client_id}"
 
 
-class Order(BaseModel):
+class ChatRequest(BaseModel):
     client_id: str
     texts: list[str]
     target: Target | None = None
@@ -36,7 +36,7 @@ class Order(BaseModel):
         return [Request(text, self.target, self.glossary) for text in self.texts]
 
 
-class Reply(BaseModel):
+class ChatReply(BaseModel):
     request_id: str
     translations: list[Translation] = []
     error: str | None = None

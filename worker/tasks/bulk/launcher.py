@@ -9,7 +9,7 @@ from contextlib import suppress
 from redis import RedisError
 
 from worker.background import BackgroundThread
-from worker.queues.bulk.ledger import Store
+from worker.queues.bulk.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
@@ -21,12 +21,12 @@ STOP_SECONDS = 15
 class Launcher(BackgroundThread):
     def __init__(self, redis_url: str) -> None:
         super().__init__("launcher")
-        self.store, self.environment = Store(redis_url), os.environ | {"REDIS_URL": redis_url}
+        self.ledger, self.environment = Ledger(redis_url), os.environ | {"REDIS_URL": redis_url}
 
     def run(self) -> None:
         while not self.stopped.wait(POLL_SECONDS):
             try:
-                if self.store.run("has_work"):
+                if self.ledger.run("has_work"):
                     self.run_process()
             except RedisError:
                 pass  # Celery reports the outage

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from model.text.glossary import Term
 from worker.formats.context import Options
 from worker.formats.document import Document, output_name, safe_name
-from worker.queues.bulk.job import Record
+from worker.queues.bulk.job import JobRecord
 from worker.settings import Settings
 
 CHUNK_BYTES = 16_000  # a few seconds' work: full batches, and little to redo after a crash
@@ -18,7 +18,7 @@ Chunk = dict[str, int]  # each text, and how often the file has it
 
 @dataclass(frozen=True)
 class Plan:
-    record: Record
+    record: JobRecord
     content: bytes
     glossary: tuple[Term, ...]
     chunks: list[Chunk]
@@ -36,7 +36,7 @@ def plan_job(
     options = options.model_copy(update={"max_nesting": settings.fanyi_file_nesting})
     target, passages = Document(name, content, options).survey(settings.fanyi_file_segments)
     chunks = cut_into_chunks(Counter(passage.text for passage in passages))
-    record = Record(
+    record = JobRecord(
         id=secrets.token_hex(5),
         owner=owner,
         name=name,

@@ -20,7 +20,7 @@ from model.store.serving import ServingModel
 from model.translation import Translate
 from worker.logs import start_logging
 from worker.processes import stop_event
-from worker.queues.bulk.ledger import Store
+from worker.queues.bulk.ledger import Ledger
 from worker.settings import load_settings
 from worker.tasks.bulk.claims import LEASE_SECONDS, Claim, claim_next
 from worker.tasks.bulk.work import REMEMBERED_SENTENCES, assemble, left_as_written, translate_chunk
@@ -75,7 +75,7 @@ def serve(claim: Claim, translate: Translate) -> None:
         claim.fail(FAILED)
 
 
-def serve_until(stopped: Callable[[], bool], store: Store, model: ServingModel) -> None:
+def serve_until(stopped: Callable[[], bool], store: Ledger, model: ServingModel) -> None:
     last_work = time.monotonic()
     while not stopped() and time.monotonic() - last_work < IDLE_SECONDS:
         before = model.fingerprint
@@ -97,7 +97,7 @@ def main(worker_pid: int) -> None:
     settings = load_settings()
     assert settings.redis_url
     model = ServingModel(settings.store, settings.fanyi_threads, REMEMBERED_SENTENCES)
-    stop, store = stop_event(), Store(settings.redis_url)
+    stop, store = stop_event(), Ledger(settings.redis_url)
     serve_until(lambda: stop.is_set() or os.getppid() != worker_pid, store, model)
 
 

@@ -9,7 +9,7 @@ from model.language import Target
 from model.text.glossary import Term
 from model.translation import Request, Translate, Unchanged
 from worker.formats.document import Document, Passage
-from worker.queues.bulk.job import Record, Summary
+from worker.queues.bulk.job import JobRecord, Summary
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def translate_chunk(
 
 
 def assemble(
-    record: Record,
+    record: JobRecord,
     content: bytes,
     results: dict[str, Result],
     glossary: tuple[Term, ...],

@@ -18,7 +18,7 @@ BATCH_CHARACTERS = 20_000
 
 
 @dataclass
-class Job:
+class Submission:
     requests: Sequence[Request]
     still_wanted: Callable[[], bool]
     result: Future[list[Translation] | None] = field(default_factory=Future)
@@ -34,17 +34,17 @@ class Batcher:
     def __init__(self, translate: Translate, upkeep: Callable[[], None] = lambda: None) -> None:
         """`upkeep` is called on the same thread before each batch, and each second when idle."""
         self.translate_batch, self.upkeep = translate, upkeep
-        self.jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self.submissions: queue.SimpleQueue[Submission] = queue.SimpleQueue()
         self.busy_since: float | None = None
         threading.Thread(target=self.run, name="batcher", daemon=True).start()
 
     def translate(
         self, requests: Sequence[Request], still_wanted: Callable[[], bool] = lambda: True
     ) -> list[Translation] | None:
-        """Blocks until done. None if, when its turn came, the job was no longer wanted."""
-        job = Job(requests, still_wanted)
-        self.jobs.put(job)
-        return job.result.result()
+        """Blocks until done. None if, when its turn came, the submission was no longer wanted."""
+        submission = Submission(requests, still_wanted)
+        self.submissions.put(submission)
+        return submission.result.result()
 
     def seconds_on_batch(self) -> float:
         since = self.busy_since
@@ -53,7 +53,7 @@ class Batcher:
     def run(self) -> None:
         while True:
             try:
-                batch = [self.jobs.get(timeout=1)]
+                batch = [self.submissions.get(timeout=1)]
             except queue.Empty:
                 batch = []
             self.busy_since = time.monotonic()
@@ -61,27 +61,29 @@ class Batcher:
                 self.upkeep()
             except Exception:
                 log.exception("The model could not be changed")
-            characters = sum(job.characters for job in batch)
-            while batch and characters < BATCH_CHARACTERS and not self.jobs.empty():
-                batch.append(self.jobs.get())
+            characters = sum(submission.characters for submission in batch)
+            while batch and characters < BATCH_CHARACTERS and not self.submissions.empty():
+                batch.append(self.submissions.get())
                 characters += batch[-1].characters
             if batch:
                 self.serve(batch)
             self.busy_since = None
 
-    def serve(self, batch: list[Job]) -> None:
+    def serve(self, batch: list[Submission]) -> None:
         try:
-            wanted = [job for job in batch if job.still_wanted()]
-            results = iter(self.translate_batch([r for job in wanted for r in job.requests]))
+            wanted = [submission for submission in batch if submission.still_wanted()]
+            results = iter(
+                self.translate_batch([r for submission in wanted for r in submission.requests])
+            )
         except Exception as error:
             if len(batch) == 1:
                 batch[0].result.set_exception(error)
                 return
-            for job in batch:  # alone, only the bad one fails
-                self.serve([job])
+            for submission in batch:  # alone, only the bad one fails
+                self.serve([submission])
             return
-        for job in wanted:
-            job.result.set_result(list(islice(results, len(job.requests))))
-        for job in batch:
-            if not job.result.done():
-                job.result.set_result(None)
+        for submission in wanted:
+            submission.result.set_result(list(islice(results, len(submission.requests))))
+        for submission in batch:
+            if not submission.result.done():
+                submission.result.set_result(None)

@@ -8,8 +8,8 @@ from redis import Redis, RedisError
 from model.errors import FanyiError
 from worker.queues.chat.messages import (
     REPLY_SECONDS,
-    Order,
-    Reply,
+    ChatReply,
+    ChatRequest,
     deliveries_key,
     replies_key,
     request_key,
@@ -30,18 +30,18 @@ def translate(request_id: str, redis: Redis, batcher: Batcher) -> None:
         stored = redis.get(key)
         if not isinstance(stored, bytes):
             return  # nobody waits for it any more
-        order = Order.model_validate_json(stored)
+        request = ChatRequest.model_validate_json(stored)
         with redis.pipeline(transaction=False) as pipeline:
             pipeline.incr(count)
             pipeline.expire(count, COUNT_SECONDS)
             deliveries, _ = pipeline.execute()
         if deliveries > MAX_DELIVERIES:  # it may be what killed those workers
             log.warning("Request %s is given up", request_id)
-            reply: Reply | None = Reply(request_id=request_id, error=FAILED)
+            reply: ChatReply | None = ChatReply(request_id=request_id, error=FAILED)
         else:
-            reply = answer(request_id, order, redis, batcher)
+            reply = answer(request_id, request, redis, batcher)
         if reply:
-            replies = replies_key(order.client_id)
+            replies = replies_key(request.client_id)
             with redis.pipeline() as pipeline:
                 pipeline.rpush(replies, reply.model_dump_json())
                 pipeline.expire(replies, REPLY_SECONDS)
@@ -51,14 +51,20 @@ def translate(request_id: str, redis: Redis, batcher: Batcher) -> None:
         log.exception("Request %s could not be answered", request_id)
 
 
-def answer(request_id: str, order: Order, redis: Redis, batcher: Batcher) -> Reply | None:
+def answer(
+    request_id: str, request: ChatRequest, redis: Redis, batcher: Batcher
+) -> ChatReply | None:
     try:
         translations = batcher.translate(
-            order.requests(), still_wanted=lambda: bool(redis.exists(request_key(request_id)))
+            request.requests(), still_wanted=lambda: bool(redis.exists(request_key(request_id)))
         )
     except FanyiError as error:
-        return Reply(request_id=request_id, error=str(error))
+        return ChatReply(request_id=request_id, error=str(error))
     except Exception:
         log.exception("Request %s failed", request_id)
-        return Reply(request_id=request_id, error=FAILED)
-    return None if translations is None else Reply(request_id=request_id, translations=translations)
+        return ChatReply(request_id=request_id, error=FAILED)
+    return (
+        None
+        if translations is None
+        else ChatReply(request_id=request_id, translations=translations)
+    )

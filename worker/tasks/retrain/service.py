@@ -11,12 +11,12 @@ from contextlib import suppress
 from redis import RedisError
 
 from model.errors import FanyiError
-from model.training.request import Order
+from model.training.request import RetrainRequest
 from model.training.retrain import discard_unfinished
 from worker.processes import end_with_parent, stop_event
 from worker.queues.connection import OutageError
 from worker.queues.heartbeats import Heartbeat
-from worker.queues.retrain import Board, State
+from worker.queues.retrain import RetrainClient, RetrainState
 from worker.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -27,34 +27,39 @@ GIVEN_UP = f"The trainer was killed {MAX_STARTS} times during this run; is it sh
 
 
 def run_trainer(settings: Settings, redis_url: str) -> None:
-    board, stop, name = Board(redis_url), stop_event(), secrets.token_hex(8)
-    with Heartbeat(board.redis, "trainer", lambda: True):
+    retrains, stop, name = RetrainClient(redis_url), stop_event(), secrets.token_hex(8)
+    with Heartbeat(retrains.redis, "trainer", lambda: True):
         log.info("Ready")
         while not stop.wait(POLL_SECONDS):
             with suppress(RedisError, OutageError):
-                if (order := board.running()) and board.lease(name):
-                    if board.count_starts(1) > MAX_STARTS:
-                        board.end(order, State.FAILED, GIVEN_UP)
+                if (request := retrains.running()) and retrains.lease(name):
+                    if retrains.count_starts(1) > MAX_STARTS:
+                        retrains.end(request, RetrainState.FAILED, GIVEN_UP)
                     else:
-                        watch(order, board, name, stop, settings, redis_url)
+                        watch(request, retrains, name, stop, settings, redis_url)
 
 
 def watch(
-    order: Order, board: Board, name: str, stop: threading.Event, settings: Settings, url: str
+    request: RetrainRequest,
+    retrains: RetrainClient,
+    name: str,
+    stop: threading.Event,
+    settings: Settings,
+    url: str,
 ) -> None:
-    log.info("Training %s", order.name)
+    log.info("Training %s", request.name)
     # -P: a model.py in the current folder must not be taken for ours.
-    command = [sys.executable, "-P", "-m", "worker.tasks.retrain.task", order.name]
+    command = [sys.executable, "-P", "-m", "worker.tasks.retrain.task", request.name]
     environment = os.environ | {"REDIS_URL": url}
     with subprocess.Popen(command, env=environment, preexec_fn=end_with_parent) as process:
         while process.poll() is None and not stop.wait(POLL_SECONDS):
             with suppress(RedisError, OutageError):  # training goes on without Redis
-                if board.running() != order or not board.lease(name):
+                if retrains.running() != request or not retrains.lease(name):
                     break
         process.kill()
-    latest = board.latest()
+    latest = retrains.latest()
     if stop.is_set():
-        board.count_starts(-1)  # no crash; it resumes with the next trainer
-    elif latest and latest.state is State.CANCELLED:
+        retrains.count_starts(-1)  # no crash; it resumes with the next trainer
+    elif latest and latest.state is RetrainState.CANCELLED:
         with suppress(FanyiError):
             discard_unfinished(settings.fanyi_home)

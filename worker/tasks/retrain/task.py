@@ -11,11 +11,11 @@ from redis import RedisError
 
 from model.errors import FanyiError
 from model.store.manifest import CURVE, REPORT
-from model.training.request import Order
-from model.training.retrain import NICENESS, Run
+from model.training.request import RetrainRequest
+from model.training.retrain import NICENESS, Retrain
 from worker.logs import start_logging
 from worker.queues.connection import OutageError
-from worker.queues.retrain import Board, State
+from worker.queues.retrain import RetrainClient, RetrainState
 from worker.settings import Settings, load_settings
 
 log = logging.getLogger("worker.tasks.retrain.task")  # __name__ is "__main__" here
@@ -24,23 +24,31 @@ HUNG_AFTER_SECONDS = 3600
 FAILED = "Something went wrong while training; the trainer's log says where."
 
 
-def carry_out(order: Order, board: Board, settings: Settings) -> tuple[State, str, bytes]:
+def run_to_end(
+    request: RetrainRequest, retrains: RetrainClient, settings: Settings
+) -> tuple[RetrainState, str, bytes]:
     def report(status: str) -> None:
         signal.alarm(HUNG_AFTER_SECONDS)  # unhandled, so it ends the process even inside C code
         with suppress(RedisError):
-            if not board.show(order, status):
+            if not retrains.show(request, status):
                 sys.exit()
 
-    corpus = board.corpus()
-    run = Run(order, settings.store, settings.fanyi_threads, settings.fanyi_corpus_url, report)
+    corpus = retrains.corpus()
+    run = Retrain(
+        request, settings.store, settings.fanyi_threads, settings.fanyi_corpus_url, report
+    )
     try:
-        folder = run.carry_out(corpus)
-        return State.DONE, (folder / REPORT).read_text("utf-8"), (folder / CURVE).read_bytes()
+        folder = run.run_to_end(corpus)
+        return (
+            RetrainState.DONE,
+            (folder / REPORT).read_text("utf-8"),
+            (folder / CURVE).read_bytes(),
+        )
     except FanyiError as error:
-        return State.FAILED, str(error), b""
+        return RetrainState.FAILED, str(error), b""
     except Exception:
-        log.exception("Training %s failed", order.name)
-        return State.FAILED, FAILED, b""
+        log.exception("Training %s failed", request.name)
+        return RetrainState.FAILED, FAILED, b""
 
 
 def main(name: str) -> None:
@@ -49,12 +57,12 @@ def main(name: str) -> None:
     start_logging("trainer")
     settings = load_settings()
     assert settings.redis_url
-    board = Board(settings.redis_url)
-    if (order := board.running()) and order.name == name:
-        outcome = carry_out(order, board, settings)
+    retrains = RetrainClient(settings.redis_url)
+    if (request := retrains.running()) and request.name == name:
+        outcome = run_to_end(request, retrains, settings)
         while True:
             with suppress(RedisError):
-                board.end(order, *outcome)
+                retrains.end(request, *outcome)
                 return
             time.sleep(1)
 

@@ -6,7 +6,7 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
-from model.decoding.protocols import Choices, Floats, Ids
+from model.decoding.protocols import Floats, Ids, TopTokens
 from model.networks.tensors import tensor, view
 from model.networks.transformer.inference.sizes import STEP_ROWS, round_up
 
@@ -30,7 +30,7 @@ class KeyValueCache:
             [paddle.empty([stripes, 2 * longest, depth]) for _ in self.past] for _ in range(2)
         ]
 
-    def step(self, tokens: Ids, count: int) -> list[Choices]:
+    def step(self, tokens: Ids, count: int) -> list[TopTokens]:
         return self.engine.output.choose(self.advance(tokens), self.openers, count)
 
     def advance(self, tokens: Ids) -> Floats:

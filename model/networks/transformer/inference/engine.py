@@ -10,7 +10,7 @@ from model.decoding.protocols import Floats, Ids
 from model.networks.checkpoint import MarianConfig
 from model.networks.runtime import has_vnni
 from model.networks.tensors import tensor, view
-from model.networks.transformer.definition import Layout, Transformer, sinusoids
+from model.networks.transformer.definition import AttentionLayout, Transformer, sinusoids
 from model.networks.transformer.inference.cache import KeyValueCache
 from model.networks.transformer.inference.output import OutputLayer
 from model.networks.transformer.inference.ranges import Ranges
@@ -56,7 +56,10 @@ class MarianEngine:
         build = Build(ranges, bool(ranges) and small and not has_vnni(), threads)
         ops = StaticOperators(weights, build)
         self.token_shape = (*ops.token_axes, config.d_model)
-        x, layout = ops.input(), Layout(ops.input(), ops.input("INT64"), ops.input("INT64"))
+        x, layout = (
+            ops.input(),
+            AttentionLayout(ops.input(), ops.input("INT64"), ops.input("INT64")),
+        )
         self.run_encoder = ops.compile(Transformer(config, ops).encode(x, layout), threads)
 
         minor = {k.removesuffix(".weight") for k, w in weights.items() if w.size <= SMALL_LAYER}
@@ -64,7 +67,7 @@ class MarianEngine:
         ops = StaticOperators(weights, build._replace(ranges=large))
         x, cross = ops.input(), ops.input()
         memory, past = ([ops.input() for _ in range(2 * config.decoder_layers)] for _ in range(2))
-        outputs = Transformer(config, ops).decode(x, Layout(), memory, cross, past)
+        outputs = Transformer(config, ops).decode(x, AttentionLayout(), memory, cross, past)
         self.run_step = ops.compile(outputs, threads)
         self.output = OutputLayer(config, weights, shortlist, build)
 

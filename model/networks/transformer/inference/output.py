@@ -6,7 +6,7 @@ Single letters stay in it. If they draw any weight, a name may be coming: all pi
 
 import numpy as np
 
-from model.decoding.protocols import Choices, Floats, likeliest
+from model.decoding.protocols import Floats, TopTokens, likeliest
 from model.networks.checkpoint import MarianConfig
 from model.networks.tensors import tensor, view
 from model.networks.transformer.inference.sizes import STEP_ROWS, VECTOR, round_up
@@ -57,9 +57,9 @@ class OutputLayer:
         if shortlist:
             self.short = Head(matrix[shortlist.ids], bias[shortlist.ids], build)
 
-    def choose(self, x: Floats, openers: list[int], count: int) -> list[Choices]:
+    def choose(self, x: Floats, openers: list[int], count: int) -> list[TopTokens]:
         """A row's choices never depend on the other rows."""
-        found: dict[int, Choices] = {}
+        found: dict[int, TopTokens] = {}
         if self.shortlist and self.shortlist.chinese_id in openers:
             rows = [row for row, token in enumerate(openers) if token == self.shortlist.chinese_id]
             probabilities, ids = self.short(x[rows]), self.shortlist.ids
