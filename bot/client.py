@@ -6,16 +6,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.access.admission import Desk
+from bot.backend import Backend
 from bot.cogs.bulk import BulkCog
 from bot.cogs.delivery import DeliveryCog
 from bot.cogs.forget import ForgetCog
 from bot.cogs.glossary import GlossaryCog
-from bot.cogs.help import About
+from bot.cogs.help import HelpCog
 from bot.cogs.jobs import JobsCog
 from bot.cogs.listener import ListenerCog
 from bot.cogs.model import ModelCog
 from bot.cogs.settings import SettingsCog
+from bot.cogs.status import StatusCog
 from bot.cogs.translate import TranslateCog
 from bot.locale.catalogue import CommandTranslator
 from bot.syncing import sync_if_changed
@@ -48,25 +49,26 @@ class FanyiBot(commands.Bot):
             ),
             max_messages=None,
         )
-        self.queue, self.jobs, self.desk = queue, jobs, Desk(queue, jobs.settings)
+        self.queue, self.jobs, self.backend = queue, jobs, Backend(queue, jobs)
         self.tree.error(report)
 
     async def setup_hook(self) -> None:
-        desk, jobs, delivery = self.desk, self.jobs, DeliveryCog(self, self.jobs)
+        backend, jobs, delivery = self.backend, self.jobs, DeliveryCog(self, self.jobs)
         for cog in (
-            TranslateCog(desk, self.tree),
+            TranslateCog(backend, self.tree),
             delivery,
-            BulkCog(desk, jobs, delivery),
+            BulkCog(backend, jobs, delivery),
             JobsCog(jobs),
-            GlossaryCog(desk),
-            SettingsCog(desk),
-            About(desk),
-            ForgetCog(self, desk.records, jobs),
+            GlossaryCog(backend),
+            SettingsCog(backend),
+            HelpCog(),
+            StatusCog(backend),
+            ForgetCog(self, backend),
             ModelCog(RetrainClient(self.queue.url)),
         ):
             await self.add_cog(cog)
         if self.intents.message_content:
-            await self.add_cog(ListenerCog(self, desk))
+            await self.add_cog(ListenerCog(self, backend))
         self.add_dynamic_items(CancelButton, ReplyButton)
         await self.tree.set_translator(CommandTranslator())
         await sync_if_changed(self.tree, self.queue.redis)

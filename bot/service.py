@@ -71,5 +71,5 @@ async def serve(bot: FanyiBot, token: str) -> None:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
-        if bot.desk.answering:
-            await asyncio.wait(bot.desk.answering, timeout=GOODBYE_SECONDS)
+        if bot.backend.admission.answering:
+            await asyncio.wait(bot.backend.admission.answering, timeout=GOODBYE_SECONDS)

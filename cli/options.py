@@ -15,3 +15,8 @@ ModelOption = Annotated[
     Path | None, typer.Option(help="A stored model or a Marian folder, run in this process.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="A file, a folder, or - for stdout. Default: NAME.zh.EXT"),
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite the output file.")]

@@ -8,7 +8,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.access.admission import Desk, Requester
+from bot.access.requester import Requester
+from bot.backend import Backend
 from bot.cogs.delivery import DeliveryCog, Watch
 from bot.ui.cancel_button import CancelButton
 from bot.ui.job_messages import progress_text
@@ -37,8 +38,8 @@ def name_as_saved(file: discord.Attachment) -> str:
 
 
 class BulkCog(commands.Cog):
-    def __init__(self, desk: Desk, jobs: JobClient, delivery: DeliveryCog) -> None:
-        self.desk, self.jobs, self.delivery = desk, jobs, delivery
+    def __init__(self, backend: Backend, jobs: JobClient, delivery: DeliveryCog) -> None:
+        self.backend, self.jobs, self.delivery = backend, jobs, delivery
         self.reading = asyncio.Semaphore(2)  # bounds the memory of files being parsed
 
     @app_commands.command(description="Translate a file: txt, md, srt, vtt, csv, tsv, json or po")
@@ -66,14 +67,14 @@ class BulkCog(commands.Cog):
     ) -> None:
         owner, name, settings = str(interaction.user.id), name_as_saved(file), self.jobs.settings
         check_size(name, file.size, settings.fanyi_file_mib)
-        requester = await self.desk.admit(interaction)
+        requester = await self.backend.admission.admit(interaction)
         await interaction.response.defer(ephemeral=not public, thinking=True)
         await asyncio.to_thread(self.jobs.check_room, owner, file.size)
         options = Options(
             to=Target(to) if to else None, column=column, bilingual=bilingual, encoding=encoding
         )
         async with self.reading:
-            content, terms = await file.read(), await self.desk.glossary(requester)
+            content, terms = await file.read(), await self.backend.glossary(requester)
             plan = await asyncio.to_thread(self.plan, requester, name, content, options, terms)
 
         job_id = plan.record.id

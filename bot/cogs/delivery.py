@@ -9,7 +9,7 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.locale.catalogue import say
-from bot.ui.job_messages import DEFAULT_UPLOAD_BYTES, outcome, progress_text, titled
+from bot.ui.job_messages import CANCELLED, DEFAULT_UPLOAD_BYTES, outcome, progress_text, titled
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import Job
 from worker.queues.connection import OutageError
@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 3
 LAST_EDIT_SECONDS = 14 * 60  # an interaction's token lasts 15 minutes
-CANCELLED = "The job was cancelled, and its text deleted."
 
 
 @dataclass

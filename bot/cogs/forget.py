@@ -7,15 +7,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands, tasks
 
+from bot.backend import Backend
 from bot.locale.catalogue import tell
-from bot.storage.preferences import Records
+from bot.storage.expiry import keep_only
 from model.errors import FanyiError
-from worker.queues.bulk.client import JobClient
 
 
 class ForgetCog(commands.Cog):
-    def __init__(self, bot: discord.Client, records: Records, jobs: JobClient) -> None:
-        self.bot, self.records, self.jobs = bot, records, jobs
+    def __init__(self, bot: discord.Client, backend: Backend) -> None:
+        self.bot, self.backend = bot, backend
 
     async def cog_load(self) -> None:
         self.hourly.start()
@@ -30,8 +30,8 @@ class ForgetCog(commands.Cog):
         await tell(interaction, "Your settings, jobs and files are deleted.")
 
     def erase(self, user: int) -> None:
-        self.records.forget_user(user)
-        self.jobs.remove_all(str(user))
+        self.backend.preferences.forget_user(user)
+        self.backend.jobs.remove_all(str(user))
 
     @tasks.loop(hours=1)
     async def hourly(self) -> None:
@@ -43,5 +43,6 @@ class ForgetCog(commands.Cog):
     @commands.Cog.listener("on_guild_remove")
     async def review(self, *_: discord.Guild) -> None:
         if self.bot.is_ready():  # until then, its list of servers is not whole
+            servers = {server.id for server in self.bot.guilds}
             with suppress(FanyiError):
-                await asyncio.to_thread(self.records.keep_only, {s.id for s in self.bot.guilds})
+                await asyncio.to_thread(keep_only, servers, self.backend.glossaries)

@@ -7,8 +7,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.access.admission import Desk
 from bot.access.permissions import managed_server
+from bot.backend import Backend
 from bot.locale.catalogue import say, tell
 from bot.ui.options import MAX_CHOICES
 from bot.ui.rendering import as_file, plain
@@ -40,8 +40,8 @@ def line_for(term: Term) -> str:
 @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 @app_commands.default_permissions(manage_guild=True)
 class GlossaryCog(commands.GroupCog, name="glossary", description="This server's own terms"):
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.records = desk, desk.records
+    def __init__(self, backend: Backend) -> None:
+        self.backend, self.glossaries = backend, backend.glossaries
 
     async def begin(self, interaction: discord.Interaction) -> int:
         server = managed_server(interaction)
@@ -50,7 +50,9 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
 
     async def terms(self, interaction: discord.Interaction) -> tuple[Term, ...]:
         await self.begin(interaction)
-        if terms := await self.desk.glossary(await self.desk.requester(interaction)):
+        if terms := await self.backend.glossary(
+            await self.backend.admission.requester(interaction)
+        ):
             return terms
         raise FanyiError("The glossary is empty; use /glossary add.")
 
@@ -66,14 +68,14 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         added = Term(" ".join(term.split()), " ".join((translation or "").split()))
         if not added.source:
             raise FanyiError("The term is blank.")
-        size = await asyncio.to_thread(self.records.add_terms, server, [added])
+        size = await asyncio.to_thread(self.glossaries.add_terms, server, [added])
         await tell(interaction, f"Saved. Terms in the glossary: {size:,}\n{line_for(added)}")
 
     @app_commands.command(description="Remove a term")
     @app_commands.describe(term="The term to remove")
     async def remove(self, interaction: discord.Interaction, term: Words) -> None:
         server = await self.begin(interaction)
-        if not await asyncio.to_thread(self.records.remove_term, server, " ".join(term.split())):
+        if not await asyncio.to_thread(self.glossaries.remove_term, server, " ".join(term.split())):
             raise FanyiError(f"The glossary has no term “{term}”.")
         await tell(interaction, "The term was removed.")
 
@@ -85,7 +87,7 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         terms: tuple[Term, ...] = ()
         with suppress(FanyiError):
             managed_server(interaction)
-            terms = await self.desk.glossary(await self.desk.requester(interaction))
+            terms = await self.backend.glossary(await self.backend.admission.requester(interaction))
         wanted = fold(typed.strip())
         found = [term for term in terms if wanted in fold(f"{term.source} {term.target}")]
         return [
@@ -111,7 +113,7 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         server, name = await self.begin(interaction), safe_name(file.filename)
         check_size(name, file.size, MAX_MEBIBYTES)
         terms = await asyncio.to_thread(parse_glossary, decode_text(await file.read(), name), name)
-        size = await asyncio.to_thread(self.records.add_terms, server, terms)
+        size = await asyncio.to_thread(self.glossaries.add_terms, server, terms)
         await tell(interaction, f"Terms imported: {len(terms):,}. Terms in the glossary: {size:,}")
 
     @app_commands.command(description="Get the terms as a CSV file")

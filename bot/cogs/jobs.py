@@ -7,9 +7,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.delivery import CANCELLED
 from bot.locale.catalogue import say, tell
-from bot.ui.job_messages import outcome, title
+from bot.ui.job_messages import CANCELLED, outcome, title
 from bot.ui.options import MAX_CHOICES
 from bot.ui.rendering import MESSAGE_LIMIT, length
 from model.errors import FanyiError

@@ -11,9 +11,11 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands
 
-from bot.access.admission import Desk, Requester
+from bot.access.admission import ChannelError
 from bot.access.permissions import check_bot_can_reply, missing, to_post_in
 from bot.access.rate_limits import Allowance
+from bot.access.requester import Requester
+from bot.backend import Backend
 from bot.storage.preferences import Preferences
 from bot.ui.errors import sentence_for
 from bot.ui.reading import text_of
@@ -48,28 +50,30 @@ def is_chat(message: discord.Message) -> bool:
 
 
 class ListenerCog(commands.Cog):
-    def __init__(self, bot: discord.Client, desk: Desk) -> None:
-        self.bot, self.desk, self.records = bot, desk, desk.records
-        self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self.complaints = Allowance(per_minute=1)
+    def __init__(self, bot: discord.Client, backend: Backend) -> None:
+        self.bot, self.backend, self.replies = bot, backend, backend.replies
+        self.locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self.error_reports = Allowance(per_minute=1)
 
     @asynccontextmanager
-    async def turn(self, channel_id: int) -> AsyncIterator[None]:
+    async def in_order(self, channel_id: int) -> AsyncIterator[None]:
         """A channel's events go one by one. Enter before any await, to keep their order."""
-        self.desk.hold_shutdown()
-        async with self.turns.setdefault(channel_id, asyncio.Lock()):
+        self.backend.admission.hold_shutdown()
+        async with self.locks.setdefault(channel_id, asyncio.Lock()):
             # A failure out here is about a message that may be none of our business.
             with suppress(FanyiError, discord.NotFound, discord.Forbidden):
                 yield
 
     async def look_up(self, user: int, channel: Place) -> Requester:
         server = channel.guild
-        return await self.desk.look_up(user, server.id, channel, server.preferred_locale)
+        return await self.backend.admission.look_up(
+            user, server.id, channel, server.preferred_locale
+        )
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         if isinstance(message.channel, Place) and is_chat(message):
-            async with self.turn(message.channel.id):
+            async with self.in_order(message.channel.id):
                 requester = await self.look_up(message.author.id, message.channel)
                 if requester.is_automatic:
                     await self.answer(message, requester, AUTOMATIC, {})
@@ -82,12 +86,12 @@ class ListenerCog(commands.Cog):
         # Or a reaction would be a way to post in a read-only channel.
         if missing(channel.permissions_for(event.member), to_post_in(channel)):
             return
-        async with self.turn(channel.id):
+        async with self.in_order(channel.id):
             requester = await self.look_up(event.user_id, channel)
-            replies = await asyncio.to_thread(self.records.replies_to, event.message_id)
+            replies = await asyncio.to_thread(self.replies.read, event.message_id)
             if not requester.is_allowed or {target, AUTOMATIC + target} & replies.keys():
                 return
-            async with self.complaining(channel):
+            async with self.reporting_errors(channel):
                 check_bot_can_reply(channel)
                 message = await channel.fetch_message(event.message_id)
                 if message.author != self.bot.user:
@@ -101,9 +105,9 @@ class ListenerCog(commands.Cog):
             return
         if message.author == self.bot.user:
             return
-        async with self.turn(message.channel.id):
+        async with self.in_order(message.channel.id):
             requester = await self.look_up(message.author.id, message.channel)
-            replies = await asyncio.to_thread(self.records.replies_to, message.id)
+            replies = await asyncio.to_thread(self.replies.read, message.id)
             for cause in list(replies):
                 await self.answer(message, requester, cause, replies)
             if not replies and requester.is_automatic and is_chat(message):
@@ -118,12 +122,12 @@ class ListenerCog(commands.Cog):
         await self.withdraw(event.channel_id, event.message_ids)
 
     async def withdraw(self, channel_id: int, messages: set[int]) -> None:
-        async with self.turn(channel_id):
+        async with self.in_order(channel_id):
             for message in messages:
-                if replies := await asyncio.to_thread(self.records.replies_to, message):
+                if replies := await asyncio.to_thread(self.replies.read, message):
                     for reply in replies.values():
                         await self.delete(channel_id, reply)
-                    await asyncio.to_thread(self.records.remember_replies, message, {})
+                    await asyncio.to_thread(self.replies.write, message, {})
 
     async def delete(self, channel_id: int, reply: int) -> None:
         if reply != NO_REPLY:
@@ -133,14 +137,16 @@ class ListenerCog(commands.Cog):
                 )
 
     @asynccontextmanager
-    async def complaining(self, channel: Place) -> AsyncIterator[None]:
+    async def reporting_errors(self, channel: Place) -> AsyncIterator[None]:
         """Says what went wrong, but once a minute at most for a channel."""
         try:
             yield
+        except ChannelError:
+            pass  # the bot says nothing in a channel that it is kept out of
         except FanyiError as error:
-            if self.complaints.wait(channel.id, 1) > 0.01:
+            if self.error_reports.wait(channel.id, 1) > 0.01:
                 return
-            self.complaints.spend(channel.id, 1)
+            self.error_reports.spend(channel.id, 1)
             log.warning("A message in channel %s was not translated: %s", channel.id, error)
             sentence = sentence_for(error, channel.guild.preferred_locale)
             await channel.send(f"-# {sentence}", silent=True)
@@ -153,13 +159,13 @@ class ListenerCog(commands.Cog):
         automatic, old = cause.startswith(AUTOMATIC), replies.pop(cause, NO_REPLY)
         text = message.content if automatic else await asyncio.to_thread(text_of, message)
         reply = NO_REPLY
-        async with self.complaining(message.channel):
+        async with self.reporting_errors(message.channel):
             if LETTER.search(await asyncio.to_thread(mask_markup, text, Masks())):
                 check_bot_can_reply(message.channel)
-                self.desk.rate_limits.charge(requester.user_id, requester.server_id, len(text))
+                self.backend.admission.check(requester, len(text))
                 # The reply is for the others, so the server's script counts and not the author's.
                 for_all = replace(requester, user=Preferences())
-                result = await self.desk.translate(
+                result = await self.backend.translate(
                     for_all, text, None if automatic else Target(cause)
                 )
                 if not result.unchanged:
@@ -170,7 +176,7 @@ class ListenerCog(commands.Cog):
         if not reply:  # words that their author has taken back must not live on in ours
             await self.delete(message.channel.id, old)
         if replies or old:
-            await asyncio.to_thread(self.records.remember_replies, message.id, replies)
+            await asyncio.to_thread(self.replies.write, message.id, replies)
 
     async def show(self, message: discord.Message, shown: Rendered, old: int) -> int:
         arguments, no_previews = shown.arguments(), shown.form != "embed"

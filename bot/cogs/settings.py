@@ -7,13 +7,15 @@ from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from bot.access.admission import Desk, mentions
 from bot.access.permissions import check_bot_can_reply, managed_server
+from bot.backend import Backend
 from bot.locale.catalogue import tell
-from bot.storage.preferences import Preferences, server_key, user_key
+from bot.storage.preferences import Preferences, user_key
 from bot.ui.options import TARGET_CHOICES
+from bot.ui.rendering import channel_list
 from model.errors import FanyiError
 from model.language import Target
+from worker.queues.servers import server_key
 
 UNSET = Choice(name="No preference", value="unset")
 SCRIPTS = [*TARGET_CHOICES[:2], UNSET]
@@ -41,24 +43,24 @@ def describe(choices: Preferences) -> list[str]:
 
 
 class SettingsCog(commands.GroupCog, name="settings", description="Your settings and the server's"):
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
 
     async def change(
         self, interaction: discord.Interaction, key: str, changes: dict[str, str | None]
     ) -> None:
         """Then shows all the settings."""
         await interaction.response.defer(ephemeral=True, thinking=True)
-        await self.desk.requester(interaction)  # refuses a later release's settings
-        await asyncio.to_thread(self.desk.records.change, key, changes)
-        requester = await self.desk.requester(interaction)
+        await self.backend.admission.requester(interaction)  # refuses a later release's settings
+        await asyncio.to_thread(self.backend.preferences.change, key, changes)
+        requester = await self.backend.admission.requester(interaction)
         lines = ["**Your settings**", *describe(requester.user)]
         if requester.server_id:
             lines += [
                 "**This server's settings**",
                 *describe(requester.server),
-                f"- Allowed channels: {mentions(requester.server.allowed) or 'all'}",
-                f"- Automatic channels: {mentions(requester.server.automatic) or 'none'}",
+                f"- Allowed channels: {channel_list(requester.server.allowed) or 'all'}",
+                f"- Automatic channels: {channel_list(requester.server.automatic) or 'none'}",
             ]
         await tell(interaction, "\n".join(lines))
 
@@ -100,7 +102,7 @@ class SettingsCog(commands.GroupCog, name="settings", description="Your settings
         self, interaction: discord.Interaction, rule: str, channel: Channel | None = None
     ) -> None:
         key = server_key(managed_server(interaction))
-        allowed = (await self.desk.requester(interaction)).server.allowed
+        allowed = (await self.backend.admission.requester(interaction)).server.allowed
         chosen = {chosen_channel(interaction, channel).id}
         if rule == "remove" and allowed <= chosen:
             raise FanyiError("With no allowed channel Fanyi works in all, so allow another first.")

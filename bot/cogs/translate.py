@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.access.admission import Desk
+from bot.backend import Backend
 from bot.locale.catalogue import say
 from bot.ui.errors import report
 from bot.ui.options import TARGET_CHOICES
@@ -18,8 +18,8 @@ from model.language import Target
 
 
 class TranslateCog(commands.Cog):
-    def __init__(self, desk: Desk, tree: app_commands.CommandTree) -> None:
-        self.desk = desk
+    def __init__(self, backend: Backend, tree: app_commands.CommandTree) -> None:
+        self.backend = backend
         tree.add_command(app_commands.ContextMenu(name="Translate", callback=self.on_menu))
 
     @app_commands.command(description="Translate between English and Chinese")
@@ -57,10 +57,10 @@ class TranslateCog(commands.Cog):
     ) -> None:
         if not text.strip():
             raise FanyiError("There is no text to translate.")
-        requester = await self.desk.admit(interaction, len(text))
+        requester = await self.backend.admission.admit(interaction, len(text))
         private = requester.private if private is None else private
         await interaction.response.defer(ephemeral=private, thinking=True)
-        translation = await self.desk.translate(requester, text, target)
+        translation = await self.backend.translate(requester, text, target)
         shown = with_notice(translation, interaction.locale)
         await reply(interaction, shown, translation.target, private)
 

@@ -2,16 +2,14 @@
 
 import asyncio
 import re
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self
 
 import discord
 
-from bot.cogs.delivery import CANCELLED
+from bot.backend import backend_of
 from bot.locale.catalogue import say
 from bot.ui.errors import report
-
-if TYPE_CHECKING:
-    from bot.client import FanyiBot
+from bot.ui.job_messages import CANCELLED
 
 
 class CancelButton(
@@ -30,7 +28,7 @@ class CancelButton(
         return cls(match["job"], interaction.locale)
 
     async def callback(self, interaction: discord.Interaction) -> None:
-        jobs, owner = cast("FanyiBot", interaction.client).jobs, str(interaction.user.id)
+        jobs, owner = backend_of(interaction).jobs, str(interaction.user.id)
         try:
             await interaction.response.defer()
             await asyncio.to_thread(jobs.remove, owner, self.job_id, even_if_ended=False)

@@ -11,6 +11,7 @@ from bot.ui.rendering import as_file, plain
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import LISTED_LINES, Job, JobState
 
+CANCELLED = "The job was cancelled, and its text deleted."
 DEFAULT_UPLOAD_BYTES = 10 * 2**20
 UPLOAD_MARGIN_BYTES = 2**14  # the limit counts the request's other parts too
 

@@ -8,9 +8,11 @@ from typing import Any
 import discord
 
 from model.errors import FanyiError
+from model.wording import abridged
 
 MESSAGE_LIMIT = 2000
 EMBED_LIMIT = 4096
+LISTED_CHANNELS = 10
 
 
 def length(text: str) -> int:
@@ -21,6 +23,10 @@ def length(text: str) -> int:
 def plain(sentence: str) -> str:
     """Keeps a file's or a column's name in one of our sentences from being read as Markdown."""
     return re.sub(r"[\\*_~|`<>\[\]@]|^[#-]|:(?=//)", r"\\\g<0>", sentence)
+
+
+def channel_list(channels: frozenset[int]) -> str:
+    return abridged([f"<#{channel}>" for channel in sorted(channels)], LISTED_CHANNELS, " ")
 
 
 def as_file(content: bytes, name: str) -> discord.File:

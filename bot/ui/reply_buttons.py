@@ -3,12 +3,12 @@
 import asyncio
 import re
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self
 
 import discord
 
-from bot.access.admission import Desk
 from bot.access.permissions import check_user, to_post_in
+from bot.backend import Backend, backend_of
 from bot.locale.catalogue import say
 from bot.ui.errors import report
 from bot.ui.rendering import Rendered, read_back
@@ -17,9 +17,6 @@ from model.language import Target
 from model.text.pinyin import to_pinyin
 from model.text.traditional import in_traditional
 from model.translation import Translation
-
-if TYPE_CHECKING:
-    from bot.client import FanyiBot
 
 PINYIN = "pinyin"  # a reply is written in this, or in a Target
 
@@ -84,32 +81,32 @@ class ReplyButton(
 
     async def callback(self, interaction: discord.Interaction) -> None:
         assert interaction.message
-        desk = cast("FanyiBot", interaction.client).desk
+        backend = backend_of(interaction)
         try:
             act = self.send if self.action is Action.SEND else self.rewrite
-            await act(interaction, interaction.message, desk)
+            await act(interaction, interaction.message, backend)
         except Exception as error:  # discord.py has no error handler for these buttons
             await report(interaction, error)
 
     async def rewrite(
-        self, interaction: discord.Interaction, message: discord.Message, desk: Desk
+        self, interaction: discord.Interaction, message: discord.Message, backend: Backend
     ) -> None:
         sizes = [
             len(message.content),
             *map(len, message.embeds),
             *(a.size for a in message.attachments),
         ]
-        requester = await desk.admit(interaction, sum(sizes))
+        requester = await backend.admission.admit(interaction, sum(sizes))
         await interaction.response.defer(ephemeral=True, thinking=True)
         text = await read_back(message, self.form)
         if self.action is Action.BACK:
             target = requester.script if self.written_in == Target.ENGLISH else Target.ENGLISH
-            translation = await desk.translate(requester, text, target)
+            translation = await backend.translate(requester, text, target)
             shown, written_in = with_notice(translation, interaction.locale), str(target)
         elif self.action is Action.PINYIN:
             shown, written_in = Rendered(await asyncio.to_thread(to_pinyin, text)), PINYIN
         else:
-            text = await asyncio.to_thread(in_traditional, text, await desk.glossary(requester))
+            text = await asyncio.to_thread(in_traditional, text, await backend.glossary(requester))
             shown, written_in = Rendered(text, self.notice(message)), Target.TRADITIONAL
         await reply(interaction, shown, written_in, private=True)
 
@@ -120,7 +117,7 @@ class ReplyButton(
         return last_line.removeprefix("-# ") if has_one else None
 
     async def send(
-        self, interaction: discord.Interaction, message: discord.Message, desk: Desk
+        self, interaction: discord.Interaction, message: discord.Message, backend: Backend
     ) -> None:
         user, needed = interaction.user, to_post_in(interaction.channel)
         if isinstance(user, discord.Member) and user.is_timed_out():
@@ -128,7 +125,7 @@ class ReplyButton(
         if not interaction.client.get_guild(interaction.guild_id or 0):
             needed.append("use_external_apps")
         check_user(interaction, needed)
-        await desk.admit(interaction)
+        await backend.admission.admit(interaction)
         await interaction.response.defer()
         text = await read_back(message, self.form)
         shown = Rendered(text, self.notice(message), heading=f"{user.mention}:")

@@ -1,13 +1,12 @@
 """The one path that every text takes."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from model.decoding.sentence_translator import Candidate, SentenceTranslator
-from model.language import Language
 from model.pipeline.checks import FATAL, Fault, find_faults
+from model.pipeline.doubt import confidence_of, is_unsure
 from model.pipeline.draft import Draft, Segment
 from model.pipeline.fallbacks import around_masks, by_clause
 from model.pipeline.placeholders import Prompt
@@ -16,8 +15,6 @@ from model.text.normalise import for_network
 from model.translation import Request, Translation
 
 BEAM_WIDTH = 4
-# Set on the dev sets for the bundled weights; docs/model-card.md says how.
-DOUBT_BELOW = {Language.CHINESE: 0.37, Language.ENGLISH: 0.35}
 
 compile_glossary = lru_cache(maxsize=16)(Glossary)
 
@@ -117,8 +114,8 @@ def settle(segment: Segment, attempt: Attempt | None) -> None:
 
 
 def finish(draft: Draft) -> Translation:
-    confidence = math.exp(draft.log_probability / draft.steps) if draft.steps else None
-    unsure = confidence is not None and confidence < DOUBT_BELOW[draft.into]
+    confidence = confidence_of(draft.log_probability, draft.steps)
+    unsure = is_unsure(confidence, draft.into)
     return Translation(
         draft.assemble(), draft.target, confidence, draft.doubtful or unsure, draft.unchanged
     )

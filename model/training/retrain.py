@@ -1,66 +1,25 @@
 """One retrain, from the corpus to the store. Asked again after a crash, it resumes."""
 
-import fcntl
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from model.errors import FanyiError
-from model.files import plain_write_errors
-from model.networks.checkpoint import BUNDLED, CheckpointError, fingerprint, write_weights
-from model.networks.runtime import start_paddle, training_device
+from model.networks.checkpoint import BUNDLED, CheckpointError, fingerprint
+from model.networks.runtime import start_paddle
 from model.store.loading import describe
 from model.store.manifest import Architecture, Manifest, read_manifest, seal, write_manifest
 from model.store.store import ModelStore
-from model.text.normalise import STRAIGHT
 from model.training.corpus import (
-    CHAT_DEV,
-    Pair,
-    Split,
     corpus_from_bytes,
-    key_of,
-    read_corpus,
-    split_of,
 )
-from model.training.request import BUSY, STORING, RetrainRequest
+from model.training.request import STORING, RetrainRequest
+from model.training.shares import shares
 from model.training.tatoeba import default_corpus
+from model.training.workspace import run_folder, workspace
 
-MOST_DEV_PAIRS = 1000
 NICENESS = 15  # behind chat, and behind bulk jobs
-
-
-@contextmanager
-def workspace(home: Path) -> Iterator[Path]:
-    """The folder of the one run that a FANYI_HOME may have at a time."""
-    folder = home / "training"
-    with plain_write_errors(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        with (home / "training.lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise FanyiError(BUSY) from None
-            yield folder
-
-
-def discard_unfinished(home: Path) -> None:
-    with workspace(home) as folder:
-        shutil.rmtree(folder)
-
-
-def shares(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
-    """To train on, and to judge by. The test share and the shipped chat set are in neither."""
-    shipped = {key_of(pair.english) for pair in read_corpus(CHAT_DEV).pairs}
-    found: dict[Split, list[Pair]] = {split: [] for split in Split}
-    for pair in dict.fromkeys(pairs):
-        if key_of(pair.english) not in shipped:
-            english = " ".join(pair.english.translate(STRAIGHT).split())  # as serving gives it
-            found[split_of(english)].append(Pair(english, pair.chinese))
-    dev = found[Split.DEV]
-    return found[Split.TRAIN], dev[:: len(dev) // MOST_DEV_PAIRS + 1]
 
 
 @dataclass(frozen=True)
@@ -98,64 +57,46 @@ class Retrain:
                     raise
         return BUNDLED
 
-    def make_candidate(self, content: bytes, folder: Path) -> Path:
-        request = self.request
-        corpus = corpus_from_bytes(content, request.corpus_name or "cmn.txt")
-        train, dev = shares(corpus.pairs)
-        is_transformer = request.architecture is Architecture.TRANSFORMER
-        base = (
-            self.serving(request.architecture)
-            if is_transformer and not request.from_scratch
-            else None
+    def starting_model(self) -> Path | None:
+        is_transformer = self.request.architecture is Architecture.TRANSFORMER
+        if is_transformer and not self.request.from_scratch:
+            return self.serving(Architecture.TRANSFORMER)
+        return None
+
+    def make_candidate(self, content: bytes, workspace: Path) -> Path:
+        request, base = self.request, self.starting_model()
+        corpus_name, data_hash = (
+            request.corpus_name or "cmn.txt",
+            hashlib.sha256(content).hexdigest(),
         )
-        data_hash = hashlib.sha256(content).hexdigest()
-        # Only a run of the same data, settings and starting point goes on from a checkpoint.
+        corpus = corpus_from_bytes(content, corpus_name)
+        train, dev = shares(corpus.pairs)
         identity = (
             f"{data_hash} {request.architecture} {request.epochs} {base and fingerprint(base)}"
         )
-        staging = folder / f"run-{hashlib.sha256(identity.encode()).hexdigest()[:16]}" / "model"
-        for other in set(folder.glob("run-*")) - {staging.parent}:
-            shutil.rmtree(other)
-        staging.mkdir(parents=True, exist_ok=True)
 
         start_paddle(self.threads)
-        from model.networks.transformer.inference.calibration import calibrate
-        from model.training.loop import Trainer
+        from model.training.candidate import train_candidate
         from model.training.promotion import compare
-        from model.training.recipes import lstm_recipe, transformer_recipe
         from model.training.report import write_report
 
-        self.report("preparing the network")
-        with training_device():
-            if is_transformer:
-                recipe = transformer_recipe(base, train, dev, staging)
-            else:
-                recipe = lstm_recipe(request.architecture, train, dev, staging)
-            checkpoint = staging.with_name("checkpoint")
-            trainer = Trainer(recipe, request.epochs or recipe.epochs, checkpoint, self.report)
-            weights, progress = trainer.fit()
-        # A folder of its own, so that a crash from here on finds the files as training left it.
-        candidate = staging.with_name("candidate")
-        shutil.rmtree(candidate, ignore_errors=True)
-        shutil.copytree(staging, candidate)
-        write_weights(candidate, weights, recipe.prefix)
-        if is_transformer:
-            self.report("measuring it for 8 bits")
-            calibrate(candidate, recipe.languages, self.threads)
+        folder = run_folder(workspace, identity)
+        trained = train_candidate(request, base, train, dev, folder, self.threads, self.report)
         manifest = Manifest(
             architecture=request.architecture,
-            languages=recipe.languages,
-            origin=(request.corpus_name or "cmn.txt") + (f", from {base.name}" if base else ""),
+            languages=trained.languages,
+            origin=f"{corpus_name}, from {base.name}" if base else corpus_name,
             data_hash=data_hash,
         )
-        seal(candidate, manifest)
-
-        comparison = compare(candidate, self.serving(), dev, self.threads, self.report)
+        seal(trained.folder, manifest)
+        comparison = compare(trained.folder, self.serving(), dev, self.threads, self.report)
         manifest.scores = comparison.after
         manifest.promoted, manifest.verdict = comparison.promoted, comparison.verdict
-        write_manifest(candidate, manifest)
+        write_manifest(trained.folder, manifest)
         notes = [
-            f"Pairs trained on: {len(train) - recipe.too_long:,}; too long: {recipe.too_long:,}."
+            f"Pairs trained on: {len(train) - trained.too_long:,}; too long: {trained.too_long:,}."
         ]
-        write_report(candidate, request.name, notes + corpus.complaints, progress, comparison)
-        return candidate
+        write_report(
+            trained.folder, request.name, notes + corpus.complaints, trained.progress, comparison
+        )
+        return trained.folder

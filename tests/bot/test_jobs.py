@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from bot.cogs.bulk import name_as_saved
-from bot.cogs.delivery import CANCELLED, TICK_SECONDS
-from bot.ui.job_messages import fit
+from bot.cogs.delivery import TICK_SECONDS
+from bot.ui.job_messages import CANCELLED, fit
 from tests.support.discord_server import open_server, replies
 from tests.support.jobs import assert_complete, numbered, work
 from worker.queues.chat.client import ChatClient

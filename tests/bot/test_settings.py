@@ -8,15 +8,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.access.admission import IN_FLIGHT_PER_SERVER, Desk, Requester
+from bot.access.requester import Requester
+from bot.backend import IN_FLIGHT_PER_SERVER, Backend
 from bot.client import FanyiBot
 from bot.service import plain_login_errors
-from bot.storage.preferences import DAYS_AFTER_LEAVING, Preferences, Records
+from bot.storage.expiry import DAYS_AFTER_LEAVING, keep_only
+from bot.storage.preferences import Preferences, PreferenceStore
+from bot.storage.replies import ReplyStore
 from model.language import Target
 from model.text.glossary import Term, fold
 from tests.support.discord_server import Server, open_server, replies
 from tests.support.paths import FIXTURES
 from worker.formats.glossary_file import parse_glossary, write_glossary
+from worker.queues.glossaries import GlossaryStore
 from worker.settings import SetupError
 
 
@@ -127,13 +131,13 @@ async def test_rate_limits_hold_for_a_user_and_for_a_server_and_then_pass(queue,
 
 
 async def test_a_quiet_server_does_not_wait_for_a_busy_ones_backlog(queue, stack):
-    desk, finished = Desk(queue, stack.jobs().settings), []
+    backend, finished = Backend(queue, stack.jobs()), []
 
     async def ask(server, number):
         requester = Requester(
             1, server, frozenset(), discord.Locale.chinese, Preferences(), Preferences()
         )
-        await desk.translate(requester, f"I have {number} cats.", None)
+        await backend.translate(requester, f"I have {number} cats.", None)
         finished.append(server)
 
     await asyncio.gather(*(ask(1, number) for number in range(60)), ask(2, 60))
@@ -170,7 +174,7 @@ async def test_a_servers_data_expires_after_the_bot_leaves_unless_it_returns(ser
     assert list(map(stack.redis.ttl, keys)) == pytest.approx(
         [DAYS_AFTER_LEAVING * 86400] * 2, abs=60
     )
-    Records(stack.redis).keep_only({server.guild.id})
+    keep_only({server.guild.id}, GlossaryStore(stack.redis))
     assert list(map(stack.redis.ttl, keys)) == [-1, -1]
 
 
@@ -195,11 +199,13 @@ def test_settings_and_a_glossary_of_version_1_open(idle_host):
     stored = json.loads((FIXTURES / "settings-v1.json").read_text())
     for key, fields in stored.items():
         idle_host.redis.hset(key, mapping=fields)
-    records = Records(idle_host.redis)
-    server, user = records.choices(1, 2)
+    server, user = PreferenceStore(idle_host.redis).read(1, 2)
     assert server == Preferences(
         Target.TRADITIONAL, True, frozenset({10, 11}), frozenset({12}), "a1"
     )
     assert user == Preferences(Target.SIMPLIFIED, False)
-    assert records.glossary(1, "a1") == (Term("Creeper", "苦力怕"), Term("Steve", ""))
-    assert records.replies_to(3) == {"auto:zh": 4, "en": 0}
+    assert GlossaryStore(idle_host.redis).terms(1, "a1") == (
+        Term("Creeper", "苦力怕"),
+        Term("Steve", ""),
+    )
+    assert ReplyStore(idle_host.redis).read(3) == {"auto:zh": 4, "en": 0}

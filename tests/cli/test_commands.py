@@ -115,6 +115,6 @@ def test_doctor_says_what_to_do(host):
 
 
 def test_neither_help_nor_the_bot_loads_paddle():
-    code = "import sys, cli.main, cli.translate, cli.bulk, bot.service\n"
+    code = "import sys, cli.main, bot.service\n"
     code += "sys.exit('paddle' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -21,7 +21,7 @@ from model.store.loading import load_sentence_translator, load_translator
 from model.store.manifest import Architecture, Manifest, Scores, seal
 from model.training.corpus import CHAT_DEV, Pair, Split, corpus_from_bytes, read_corpus, split_of
 from model.training.promotion import decide
-from model.training.retrain import shares
+from model.training.shares import shares
 from model.training.tatoeba import default_corpus
 from model.translation import Request
 from tests.support.corpora import TINY, jargon

@@ -12,7 +12,7 @@ from redis import RedisError
 
 from model.errors import FanyiError
 from model.training.request import RetrainRequest
-from model.training.retrain import discard_unfinished
+from model.training.workspace import discard_unfinished
 from worker.processes import end_with_parent, stop_event
 from worker.queues.connection import OutageError
 from worker.queues.heartbeats import Heartbeat

@@ -1,21 +1,31 @@
 """The decoder's state for one batch: the keys and values of its sources and its output."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 import paddle
 from paddle import Tensor
 
 from model.decoding.protocols import Floats, Ids, TopTokens
+from model.networks.checkpoint import MarianConfig
 from model.networks.tensors import tensor, view
+from model.networks.transformer.inference.output import OutputLayer
+from model.networks.transformer.inference.program import Graph
 from model.networks.transformer.inference.sizes import STEP_ROWS, round_up
 
-if TYPE_CHECKING:
-    from model.networks.transformer.inference.engine import MarianEngine
+
+class StepGraphs(Protocol):
+    """What a decoder step needs of the engine."""
+
+    config: MarianConfig
+    output: OutputLayer
+    run_step: Graph
+
+    def embed(self, ids: Ids, positions: Ids | int) -> Tensor: ...
 
 
 class KeyValueCache:
-    def __init__(self, engine: "MarianEngine", source: list[Tensor], openers: list[int]) -> None:
+    def __init__(self, engine: StepGraphs, source: list[Tensor], openers: list[int]) -> None:
         """`source` is the mask, then the keys and values, with spare slots after the rows.
 
         `openers` has the first token of each row's source, which names the language to write.

@@ -5,20 +5,48 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
-from cli.local_queue import find_queue
+import typer
+
+from cli.local_queue import find_queue, require_queue
 from cli.status_line import status_line
 from model.errors import FanyiError
 from model.files import read_bytes
-from model.store.manifest import CURVE, REPORT
+from model.store.manifest import CURVE, REPORT, Architecture
 from model.training.corpus import MAX_MEBIBYTES, corpus_from_bytes
-from model.training.request import RetrainRequest
+from model.training.request import RetrainRequest, new_request
 from model.training.retrain import NICENESS, Retrain
 from worker.queues.connection import OutageError
 from worker.queues.retrain import RetrainClient, RetrainRecord, RetrainState
-from worker.settings import Settings
+from worker.settings import Settings, load_settings
 
 POLL_SECONDS = 0.5
+
+
+def train(
+    corpus: Annotated[
+        Path | None, typer.Argument(help="Pairs, or a zip of them. Default: Tatoeba's cmn.txt.")
+    ] = None,
+    arch: Annotated[Architecture, typer.Option(case_sensitive=False)] = Architecture.TRANSFORMER,
+    epochs: Annotated[int | None, typer.Option(help="The most passes over the corpus.")] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Learn a new vocabulary and weights.")
+    ] = False,
+    detach: Annotated[bool, typer.Option("--detach", help="Queue it, and return.")] = False,
+    status: Annotated[bool, typer.Option("--status", help="Show the latest retrain.")] = False,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Stop the running one.")] = False,
+) -> None:
+    """Train a model, and promote it if it beats the one that serves."""
+
+    settings = load_settings()
+    if cancel:
+        RetrainClient(require_queue(settings)).cancel()
+    elif status:
+        show(RetrainClient(require_queue(settings)).latest(), settings)
+    else:
+        request = new_request(arch, epochs, from_scratch, corpus.name if corpus else None)
+        retrain(request, corpus, detach, settings)
 
 
 def retrain(request: RetrainRequest, corpus: Path | None, detach: bool, settings: Settings) -> None:

@@ -3,11 +3,10 @@
 import asyncio
 from collections.abc import Callable
 
+import typer
 from redis import RedisError
 from redis.exceptions import AuthenticationError
 
-from bot.service import check_token, require_token
-from bot.token import invite_link
 from cli.local_queue import require_queue
 from model.errors import FanyiError
 from model.store.loading import load_translator
@@ -15,9 +14,15 @@ from model.translation import Request
 from worker.queues.chat.client import ChatClient
 from worker.queues.connection import connect
 from worker.queues.heartbeats import alive
-from worker.settings import Settings
+from worker.settings import Settings, load_settings
 
 SAMPLE = "Thank you."
+
+
+def doctor() -> None:
+    """Check the model, Redis, the workers and the token."""
+
+    raise typer.Exit(0 if examine(load_settings()) else 1)
 
 
 def check_model(settings: Settings) -> str:
@@ -50,6 +55,9 @@ def check_workers(settings: Settings) -> str:
 
 
 def check_discord(settings: Settings) -> str:
+    from bot.service import check_token, require_token
+    from bot.token import invite_link
+
     token = require_token(settings)
     link = invite_link(token, settings.fanyi_read_messages)
     return f"it belongs to {asyncio.run(check_token(token))}; invite it with {link}"

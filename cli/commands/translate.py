@@ -7,21 +7,53 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import Annotated, cast
+
+import typer
 
 from cli.local_queue import find_queue
+from cli.options import (
+    GlossaryOption,
+    JsonOption,
+    ModelOption,
+    TargetOption,
+)
 from model.errors import FanyiError
 from model.files import decode_text
 from model.language import Language
 from model.store.loading import load_translator
-from model.text.pinyin import to_pinyin
-from model.translation import MAX_CHARACTERS, Translate, Translation
+from model.translation import MAX_CHARACTERS, Request, Translate, Translation
+from worker.formats.glossary_file import read_glossary
 from worker.queues.chat.client import ChatClient
-from worker.settings import Settings
+from worker.settings import Settings, load_settings
 
 READ_BYTES = 2**16
 # Chat shares the worker, so the queue is given about a second's work at a time.
 QUEUE_CHUNK_CHARACTERS = 3000
+
+
+def translate(
+    text: Annotated[str | None, typer.Argument(help="Without it, each line of stdin.")] = None,
+    to: TargetOption = None,
+    glossary: GlossaryOption = None,
+    model: ModelOption = None,
+    pinyin: Annotated[bool, typer.Option("--pinyin", help="Add the Chinese in pinyin.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Translate one message, or each line of stdin."""
+
+    terms = read_glossary(glossary) if glossary else ()
+    only = None if text is None else Request(checked_argument(text), to, terms)
+    with open_translator(load_settings(), model) as translate_all:
+        if only:
+            show(only.text, translate_all([only])[0], as_json, pinyin, None)
+            return
+        number = 0
+        for lines in stdin_lines():
+            results = translate_all([Request(line, to, terms) for line in lines])
+            for line, result in zip(lines, results, strict=True):
+                number += 1
+                show(line, result, as_json, pinyin, number)
 
 
 @contextmanager
@@ -76,6 +108,8 @@ def stdin_lines() -> Iterator[list[str]]:
 
 
 def show(source: str, result: Translation, as_json: bool, pinyin: bool, line: int | None) -> None:
+    from model.text.pinyin import to_pinyin  # its dictionary is slow to load
+
     chinese = result.text if result.target.language is Language.CHINESE else source
     if as_json:
         record = {

@@ -8,15 +8,24 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from bot.token import NO_TOKEN, bot_id
 from cli.local_queue import SOCKET_LINK, server_command
 from cli.supervisor import Child, supervise
-from worker.settings import Settings, SetupError
+from worker.logs import start_logging
+from worker.settings import Settings, SetupError, load_settings
 
 log = logging.getLogger(__name__)
 
 
+def up() -> None:
+    """Run and supervise the queue, a worker, the trainer and the bot."""
+
+    start_logging("up")
+    run_everything(load_settings())
+
+
 def run_everything(settings: Settings) -> None:
+    from bot.token import NO_TOKEN, bot_id
+
     home, url = settings.fanyi_home, settings.redis_url
     if settings.discord_token:
         bot_id(settings.discord_token.get_secret_value())  # refuses a malformed one early

@@ -1,35 +1,18 @@
-"""`fanyi bulk`: through the queue if there is one, else in this process."""
+"""Waits for a job, and saves its file."""
 
 import json
 import sys
 import time
-from pathlib import Path
 
 from cli.destination import Destination
 from cli.status_line import status_line
 from model.errors import FanyiError
-from model.store.loading import load_translator
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import JobRecord, Summary, progress
+from worker.queues.bulk.job import JobRecord, Summary
 from worker.queues.connection import OutageError
-from worker.tasks.bulk.plan import Plan
-from worker.tasks.bulk.work import REMEMBERED_SENTENCES, Result, assemble, translate_chunk
 
 POLL_SECONDS = 0.25
 OUTAGE_SECONDS = 300
-
-
-def run_here(plan: Plan, model: Path, threads: int) -> tuple[bytes, Summary]:
-    record, results, done = plan.record, dict[str, Result](), 0
-    with status_line() as show:
-        show("loading the model")
-        translate = load_translator(model, threads, REMEMBERED_SENTENCES).translate
-        start = time.monotonic()
-        for index, chunk in enumerate(plan.chunks):
-            show(progress(done, record.segments, index / record.chunks, time.monotonic() - start))
-            results |= translate_chunk(list(chunk), record.target, plan.glossary, translate)
-            done += sum(chunk.values())
-        return assemble(record, plan.content, results, plan.glossary, translate)
 
 
 def wait_for(record: JobRecord, jobs: JobClient) -> tuple[bytes, Summary]:

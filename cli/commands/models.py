@@ -1,4 +1,4 @@
-"""The options of `fanyi train`, `fanyi evaluate` and `fanyi models`."""
+"""`fanyi models`."""
 
 import json
 import sys
@@ -7,73 +7,15 @@ from typing import Annotated
 
 import typer
 
-from cli.options import JsonOption, ModelOption
-from model.errors import FanyiError
+from cli.options import JsonOption
 from model.language import Language
 from model.networks.checkpoint import BUNDLED, CheckpointError
-from model.store.manifest import Architecture, Manifest, verify
-from model.training.corpus import Split
+from model.store.manifest import Manifest, verify
 from worker.settings import load_settings
 
 models_app = typer.Typer(help="List, choose, import and delete models.")
 
 Name = Annotated[str, typer.Argument(help="As `fanyi models list` shows it.")]
-
-
-def train(
-    corpus: Annotated[
-        Path | None, typer.Argument(help="Pairs, or a zip of them. Default: Tatoeba's cmn.txt.")
-    ] = None,
-    arch: Annotated[Architecture, typer.Option(case_sensitive=False)] = Architecture.TRANSFORMER,
-    epochs: Annotated[int | None, typer.Option(help="The most passes over the corpus.")] = None,
-    from_scratch: Annotated[
-        bool, typer.Option("--from-scratch", help="Learn a new vocabulary and weights.")
-    ] = False,
-    detach: Annotated[bool, typer.Option("--detach", help="Queue it, and return.")] = False,
-    status: Annotated[bool, typer.Option("--status", help="Show the latest retrain.")] = False,
-    cancel: Annotated[bool, typer.Option("--cancel", help="Stop the running one.")] = False,
-) -> None:
-    """Train a model, and promote it if it beats the one that serves."""
-    from cli.local_queue import require_queue
-    from cli.train import retrain, show
-    from model.training.request import new_request
-    from worker.queues.retrain import RetrainClient
-
-    settings = load_settings()
-    if cancel:
-        RetrainClient(require_queue(settings)).cancel()
-    elif status:
-        show(RetrainClient(require_queue(settings)).latest(), settings)
-    else:
-        request = new_request(arch, epochs, from_scratch, corpus.name if corpus else None)
-        retrain(request, corpus, detach, settings)
-
-
-def evaluate(
-    file: Annotated[Path, typer.Argument(help="English, a tab and Chinese on each line.")],
-    split: Annotated[Split | None, typer.Option(help="Score only this share of the file.")] = None,
-    to: Annotated[Language, typer.Option(case_sensitive=False)] = Language.CHINESE,
-    model: ModelOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Score the model on sentence pairs: BLEU and chrF, by sacreBLEU."""
-    from model.store.loading import load_translator
-    from model.training import evaluation
-    from model.training.corpus import read_corpus, split_of
-
-    corpus = read_corpus(file)
-    for complaint in corpus.complaints:
-        print(complaint, file=sys.stderr)
-    pairs = [pair for pair in corpus.pairs if split is None or split_of(pair.english) is split]
-    if not pairs:
-        raise FanyiError(f"{file} has no line in the {split} share.")
-    settings = load_settings()
-    translator = load_translator(settings.store.locate(model), settings.fanyi_threads)
-    scores = evaluation.evaluate(translator, pairs, to)
-    if as_json:
-        print(json.dumps({"to": to.value, **scores.model_dump()}))
-    else:
-        print(f"BLEU {scores.bleu:.1f}, chrF {scores.chrf:.1f} on {scores.lines:,} lines into {to}")
 
 
 def summary(manifest: Manifest) -> str:

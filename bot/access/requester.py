@@ -1,0 +1,39 @@
+"""Who is asking, and the settings that hold for them."""
+
+from dataclasses import dataclass
+
+import discord
+
+from bot.storage.preferences import Preferences
+from model.language import Target
+
+
+@dataclass(frozen=True)
+class Requester:
+    """Somebody in some channel, and the settings that hold for them there."""
+
+    user_id: int
+    server_id: int | None
+    channel_ids: frozenset[int]  # a thread counts as its parent too
+    locale: discord.Locale
+    server: Preferences
+    user: Preferences
+
+    @property
+    def script(self) -> Target:
+        in_taiwan = self.locale is discord.Locale.taiwan_chinese
+        by_locale = Target.TRADITIONAL if in_taiwan else Target.SIMPLIFIED
+        return self.user.script or self.server.script or by_locale
+
+    @property
+    def private(self) -> bool:
+        return bool(self.server.private if self.user.private is None else self.user.private)
+
+    @property
+    def is_automatic(self) -> bool:
+        return bool(self.channel_ids & self.server.automatic)
+
+    @property
+    def is_allowed(self) -> bool:
+        allowed = self.server.allowed
+        return not allowed or bool(self.channel_ids & allowed) or self.is_automatic

@@ -1,0 +1,40 @@
+"""/status."""
+
+import asyncio
+import statistics
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.backend import Backend
+from bot.locale.catalogue import tell
+from worker.queues.chat.client import QUEUE_FULL
+from worker.queues.connection import CHAT_QUEUE, plain_errors
+from worker.queues.heartbeats import serving_models
+
+
+class StatusCog(commands.Cog):
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+
+    @app_commands.command(description="Workers, queue, model and speed")
+    async def status(self, interaction: discord.Interaction) -> None:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        models, waiting = await asyncio.to_thread(self.read_queue)
+        lines = [
+            f"- Workers: {len(models)}",
+            f"- Messages waiting: {waiting}",
+            f"- Model: {', '.join(f'`{name}`' for name in sorted(set(models))) or 'none'}",
+        ]
+        if times := [1000 * seconds for seconds in self.backend.latencies]:
+            typical, slowest = statistics.median(times), max(times)
+            lines.append(
+                f"- Last {len(times)} translations: median {typical:.0f} ms, most {slowest:.0f} ms"
+            )
+        await tell(interaction, "\n".join(lines))
+
+    @plain_errors(QUEUE_FULL)
+    def read_queue(self) -> tuple[list[str], int]:
+        redis = self.backend.queue.redis
+        return serving_models(redis), redis.llen(CHAT_QUEUE)

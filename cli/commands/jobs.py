@@ -1,0 +1,75 @@
+"""`fanyi jobs`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.destination import Destination
+from cli.job_result import deliver, wait_for
+from cli.local_queue import require_queue
+from cli.options import (
+    ForceOption,
+    JsonOption,
+    OutputOption,
+)
+from worker.queues.bulk.client import JobClient
+from worker.queues.bulk.job import TERMINAL
+from worker.settings import load_settings
+
+jobs_app = typer.Typer(help="List, fetch, cancel and delete the jobs queued from a terminal.")
+
+JobId = Annotated[str, typer.Argument(metavar="ID")]
+
+
+def open_jobs() -> JobClient:
+
+    settings = load_settings()
+    return JobClient(require_queue(settings), settings)
+
+
+@jobs_app.callback(invoke_without_command=True)
+def list_by_default(context: typer.Context, as_json: JsonOption = False) -> None:
+    if not context.invoked_subcommand:
+        list_jobs(as_json)
+
+
+@jobs_app.command("list")
+def list_jobs(as_json: JsonOption = False) -> None:
+    """One line for each job, newest first."""
+    for job in open_jobs().owned_by(TERMINAL):
+        record = job.record
+        if as_json:
+            facts = {"id": record.id, "name": record.name, "to": record.target, "state": job.state}
+            counts = {"segments": record.segments, "segments_done": job.segments_done}
+            print(json.dumps({**facts, **counts, "error": job.error}, ensure_ascii=False))
+        else:
+            print(f"{record.id}  {record.name} → {record.target}  {job.status}")
+
+
+@jobs_app.command()
+def fetch(
+    job_id: JobId,
+    output: OutputOption = None,
+    force: ForceOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Save a job's file, once it is finished."""
+
+    jobs = open_jobs()
+    record = jobs.get(TERMINAL, job_id).record
+    destination = Destination(output, Path(record.output_name), force)
+    deliver(*wait_for(record, jobs), destination, as_json)
+
+
+@jobs_app.command()
+def cancel(job_id: JobId) -> None:
+    """Stop an unfinished job, and delete its text."""
+    open_jobs().remove(TERMINAL, job_id, even_if_ended=False)
+
+
+@jobs_app.command()
+def delete(job_id: JobId) -> None:
+    """Delete a job and its result now."""
+    open_jobs().remove(TERMINAL, job_id, even_if_ended=True)

@@ -1,0 +1,17 @@
+"""How sure the network is of a translation, and when its reader is warned."""
+
+import math
+
+from model.language import Language
+
+# Set on the dev sets for the bundled weights; docs/model-card.md says how.
+DOUBT_BELOW = {Language.CHINESE: 0.37, Language.ENGLISH: 0.35}
+
+
+def confidence_of(log_probability: float, steps: int) -> float | None:
+    """The geometric mean of the pieces' probabilities. None if the network wrote nothing."""
+    return math.exp(log_probability / steps) if steps else None
+
+
+def is_unsure(confidence: float | None, into: Language) -> bool:
+    return confidence is not None and confidence < DOUBT_BELOW[into]

@@ -1,0 +1,12 @@
+"""A server's keys in Redis, which hold its settings and its glossary."""
+
+VERSION = 1  # of settings and glossaries
+NO_ROOM = "Fanyi's storage is full; ask its operator to make room."
+
+
+def server_key(server: int) -> str:
+    return f"fanyi:server:{server}"
+
+
+def glossary_key(server: int) -> str:
+    return f"fanyi:glossary:{server}"
