@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from model.errors import FanyiError
+from model.errors import FanyiError, line_error
+from model.wording import Phrase, phrase, translatable
 
 
 def decode_text(
@@ -14,15 +15,19 @@ def decode_text(
     name: str,
     first_line: int = 1,
     encoding: str = "UTF-8",
-    advice: str = "save it as UTF-8",
+    advice: str = translatable("save it as UTF-8"),
 ) -> str:
     try:
         return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + first_line
-        raise FanyiError(f"{name}, line {line}: this is not {encoding}; {advice}.") from None
+        raise line_error(
+            name, line, "this is not {encoding}; {advice}", encoding=encoding, advice=phrase(advice)
+        ) from None
     except (LookupError, ValueError):
-        raise FanyiError(f"“{encoding}” is not an encoding that Fanyi knows.") from None
+        raise FanyiError(
+            "“{encoding}” is not an encoding that Fanyi knows.", encoding=encoding
+        ) from None
 
 
 def read_bytes(path: Path, max_mebibytes: int) -> bytes:
@@ -30,14 +35,18 @@ def read_bytes(path: Path, max_mebibytes: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(max_mebibytes * 2**20 + 1)
     except OSError as error:
-        raise FanyiError(f"{path} can't be read: {error.strerror}.") from None
+        raise FanyiError(
+            "{path} can't be read: {reason}.", path=path, reason=error.strerror
+        ) from None
     check_size(str(path), len(content), max_mebibytes)
     return content
 
 
-def check_size(name: str, size: int, max_mebibytes: int) -> None:
+def check_size(name: str | Phrase, size: int, max_mebibytes: int) -> None:
     if size > max_mebibytes * 2**20:
-        raise FanyiError(f"{name} is larger than the limit of {max_mebibytes} MiB.")
+        raise FanyiError(
+            "{name} is larger than the limit of {limit} MiB.", name=name, limit=max_mebibytes
+        )
 
 
 def read_text(path: Path, max_mebibytes: int) -> str:
@@ -64,7 +73,8 @@ def plain_write_errors(place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FanyiError(f"{place} can't be written: {error.strerror or error}.") from None
+        reason = error.strerror or error
+        raise FanyiError("{path} can't be written: {reason}.", path=place, reason=reason) from None
 
 
 def flush_to_disk(path: Path) -> None:

@@ -7,6 +7,7 @@ from enum import Enum
 from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
+from model.wording import translatable
 
 MAX_CHARACTERS = 50_000
 
@@ -20,8 +21,9 @@ class Request:
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
             raise FanyiError(
-                f"That text has {len(self.text):,} characters, and one message may have "
-                f"{MAX_CHARACTERS:,} at most."
+                "That text has {count:,} characters, and one message may have {limit:,} at most.",
+                count=len(self.text),
+                limit=MAX_CHARACTERS,
             )
 
 
@@ -46,11 +48,13 @@ class Translation:
         """What the reader should be told besides the text."""
         match self.unchanged:
             case Unchanged.ALREADY_TRANSLATED:
-                return f"Left as it is: already in {self.target.language.name.title()}."
+                if self.target is Target.ENGLISH:
+                    return translatable("Left as it is: already in English.")
+                return translatable("Left as it is: already in Chinese.")
             case Unchanged.THIRD_SCRIPT:
-                return "Left as it is: Fanyi reads only English and Chinese."
+                return translatable("Left as it is: Fanyi reads only English and Chinese.")
             case Unchanged.NO_WORDS:
-                return "Left as it is: there are no words to translate."
+                return translatable("Left as it is: there are no words to translate.")
         return "Unsure of this translation. 此译文可能不准确。" if self.doubtful else None
 
 

@@ -42,7 +42,7 @@ class Admission:
         """Refuses a channel that is not allowed, and charges the rate limits."""
         if not requester.is_allowed:
             allowed = channel_list(requester.server.allowed)
-            raise ChannelError(f"In this server, Fanyi works in {allowed}.")
+            raise ChannelError("In this server, Fanyi works in {allowed}.", allowed=allowed)
         self.rate_limits.charge(requester.user_id, requester.server_id, characters)
 
     async def admit(self, interaction: discord.Interaction, characters: int = 0) -> Requester:

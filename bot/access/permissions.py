@@ -3,17 +3,18 @@
 import discord
 
 from model.errors import FanyiError
+from model.wording import Phrase, joined, phrase
 
 NAMES = {  # as Discord's settings show them
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "read_message_history": "Read Message History",
-    "embed_links": "Embed Links",
-    "attach_files": "Attach Files",
-    "use_external_apps": "Use External Apps",
-    "manage_guild": "Manage Server",
-    "manage_threads": "Manage Threads",
+    "view_channel": phrase("View Channel"),
+    "send_messages": phrase("Send Messages"),
+    "send_messages_in_threads": phrase("Send Messages in Threads"),
+    "read_message_history": phrase("Read Message History"),
+    "embed_links": phrase("Embed Links"),
+    "attach_files": phrase("Attach Files"),
+    "use_external_apps": phrase("Use External Apps"),
+    "manage_guild": phrase("Manage Server"),
+    "manage_threads": phrase("Manage Threads"),
 }
 TO_REPLY = ["view_channel", "read_message_history", "embed_links", "attach_files"]
 
@@ -21,21 +22,24 @@ TO_REPLY = ["view_channel", "read_message_history", "embed_links", "attach_files
 def to_post_in(channel: object) -> list[str]:
     if not isinstance(channel, discord.Thread):
         return ["send_messages"]
-    return ["send_messages_in_threads", *["manage_threads"] * channel.locked]
+    if channel.locked:
+        return ["send_messages_in_threads", "manage_threads"]
+    return ["send_messages_in_threads"]
 
 
-def missing(held: discord.Permissions, needed: list[str]) -> str:
-    return ", ".join(NAMES[name] for name in needed if not getattr(held, name))
+def missing(held: discord.Permissions, needed: list[str]) -> Phrase | None:
+    names = [NAMES[name] for name in needed if not getattr(held, name)]
+    return joined(names, phrase(", ")) if names else None
 
 
 def check_user(interaction: discord.Interaction, needed: list[str]) -> None:
     if interaction.guild_id and (names := missing(interaction.permissions, needed)):
-        raise FanyiError(f"You lack these permissions here: {names}.")
+        raise FanyiError("You lack these permissions here: {names}.", names=names)
 
 
 def check_bot_can_reply(channel: discord.abc.GuildChannel | discord.Thread) -> None:
     if names := missing(channel.permissions_for(channel.guild.me), TO_REPLY + to_post_in(channel)):
-        raise FanyiError(f"Fanyi lacks these permissions in that channel: {names}.")
+        raise FanyiError("Fanyi lacks these permissions in that channel: {names}.", names=names)
 
 
 def managed_server(interaction: discord.Interaction) -> int:

@@ -10,6 +10,7 @@ from discord.ext import commands, tasks
 
 from bot.locale.catalogue import say
 from bot.ui.job_messages import CANCELLED, DEFAULT_UPLOAD_BYTES, outcome, progress_text, titled
+from model.wording import phrase
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import Job
 from worker.queues.connection import OutageError
@@ -74,7 +75,9 @@ class DeliveryCog(commands.Cog):
         text = progress_text(job)
         age = discord.utils.utcnow() - watch.interaction.created_at
         if age.total_seconds() > LAST_EDIT_SECONDS:
-            text = titled(job, "This takes a while, so the result will come by DM. See `/jobs`.")
+            text = titled(
+                job, phrase("This takes a while, so the result will come by DM. See `/jobs`.")
+            )
             del self.watches[job.record.id]
         try:
             if text != watch.shown:

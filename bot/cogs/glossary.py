@@ -15,6 +15,7 @@ from bot.ui.rendering import as_file, plain
 from model.errors import FanyiError
 from model.files import check_size, decode_text
 from model.text.glossary import MAX_TERM_LENGTH, Term, fold
+from model.wording import joined, phrase
 from worker.formats.document import safe_name
 from worker.formats.glossary_file import MAX_MEBIBYTES, parse_glossary, write_glossary
 
@@ -69,14 +70,15 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         if not added.source:
             raise FanyiError("The term is blank.")
         size = await asyncio.to_thread(self.glossaries.add_terms, server, [added])
-        await tell(interaction, f"Saved. Terms in the glossary: {size:,}\n{line_for(added)}")
+        saved = phrase("Saved. Terms in the glossary: {size:,}", size=size)
+        await tell(interaction, joined([saved, line_for(added)]))
 
     @app_commands.command(description="Remove a term")
     @app_commands.describe(term="The term to remove")
     async def remove(self, interaction: discord.Interaction, term: Words) -> None:
         server = await self.begin(interaction)
         if not await asyncio.to_thread(self.glossaries.remove_term, server, " ".join(term.split())):
-            raise FanyiError(f"The glossary has no term “{term}”.")
+            raise FanyiError("The glossary has no term “{term}”.", term=term)
         await tell(interaction, "The term was removed.")
 
     @remove.autocomplete("term")
@@ -104,7 +106,13 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         pages = -(-len(terms) // PAGE_TERMS)
         page = min(page, pages)
         lines = map(line_for, terms[(page - 1) * PAGE_TERMS : page * PAGE_TERMS])
-        heading = say(interaction.locale, f"Page {page} of {pages}. Terms in all: {len(terms):,}")
+        heading = say(
+            interaction.locale,
+            "Page {page} of {pages}. Terms in all: {count:,}",
+            page=page,
+            pages=pages,
+            count=len(terms),
+        )
         await interaction.followup.send("\n".join([heading, *lines]), ephemeral=True)
 
     @app_commands.command(name="import", description="Add the terms of a CSV file")
@@ -114,7 +122,12 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         check_size(name, file.size, MAX_MEBIBYTES)
         terms = await asyncio.to_thread(parse_glossary, decode_text(await file.read(), name), name)
         size = await asyncio.to_thread(self.glossaries.add_terms, server, terms)
-        await tell(interaction, f"Terms imported: {len(terms):,}. Terms in the glossary: {size:,}")
+        await tell(
+            interaction,
+            "Terms imported: {count:,}. Terms in the glossary: {size:,}",
+            count=len(terms),
+            size=size,
+        )
 
     @app_commands.command(description="Get the terms as a CSV file")
     async def export(self, interaction: discord.Interaction) -> None:

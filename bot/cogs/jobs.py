@@ -12,25 +12,28 @@ from bot.ui.job_messages import CANCELLED, outcome, title
 from bot.ui.options import MAX_CHOICES
 from bot.ui.rendering import MESSAGE_LIMIT, length
 from model.errors import FanyiError
+from model.wording import translatable, verbatim
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import Job
 from worker.queues.connection import OutageError
 
 CHOICE_LENGTH = 100
+DELETED = translatable("The job and its file were deleted.")
 
 
 def listing(jobs: list[Job], locale: discord.Locale) -> str:
     lines: list[str] = []
     room = MESSAGE_LIMIT - 100
     for job in jobs:
-        line = f"- {title(job, locale)}: {say(locale, job.status)}"
+        line = f"- {say(locale, title(job))}: {say(locale, job.status)}"
         if (room := room - length(line) - 1) < 0:
+            older = len(jobs) - len(lines)
             lines.append(
-                f"…and {len(jobs) - len(lines)} older; type a name in `fetch` to find one."
+                say(locale, "…and {older} older; type a name in `fetch` to find one.", older=older)
             )
             break
         lines.append(line)
-    return "\n".join(lines) or "You have no jobs. Start one with `/bulk`."
+    return "\n".join(lines) or say(locale, "You have no jobs. Start one with `/bulk`.")
 
 
 class JobsCog(commands.Cog):
@@ -61,10 +64,10 @@ class JobsCog(commands.Cog):
             return
         if job_id := cancel or delete:
             await asyncio.to_thread(client.remove, owner, job_id, even_if_ended=bool(delete))
-            text = "The job and its file were deleted." if delete else CANCELLED
-        else:
-            text = listing(await asyncio.to_thread(client.owned_by, owner), interaction.locale)
-        await tell(interaction, text)
+            await tell(interaction, DELETED if delete else CANCELLED)
+            return
+        jobs = await asyncio.to_thread(client.owned_by, owner)
+        await tell(interaction, verbatim(listing(jobs, interaction.locale)))
 
     @jobs.autocomplete("fetch")
     @jobs.autocomplete("cancel")

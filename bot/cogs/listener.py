@@ -13,7 +13,7 @@ from discord.ext import commands
 
 from bot.access.admission import ChannelError
 from bot.access.permissions import check_bot_can_reply, missing, to_post_in
-from bot.access.rate_limits import Allowance
+from bot.access.rate_limits import MinuteLimit
 from bot.access.requester import Requester
 from bot.backend import Backend
 from bot.storage.preferences import Preferences
@@ -53,7 +53,7 @@ class ListenerCog(commands.Cog):
     def __init__(self, bot: discord.Client, backend: Backend) -> None:
         self.bot, self.backend, self.replies = bot, backend, backend.replies
         self.locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self.error_reports = Allowance(per_minute=1)
+        self.error_reports = MinuteLimit(per_minute=1)
 
     @asynccontextmanager
     async def in_order(self, channel_id: int) -> AsyncIterator[None]:
@@ -144,9 +144,8 @@ class ListenerCog(commands.Cog):
         except ChannelError:
             pass  # the bot says nothing in a channel that it is kept out of
         except FanyiError as error:
-            if self.error_reports.wait(channel.id, 1) > 0.01:
+            if not self.error_reports.hit(channel.id):
                 return
-            self.error_reports.spend(channel.id, 1)
             log.warning("A message in channel %s was not translated: %s", channel.id, error)
             sentence = sentence_for(error, channel.guild.preferred_locale)
             await channel.send(f"-# {sentence}", silent=True)

@@ -13,6 +13,7 @@ from bot.ui.rendering import as_file, plain
 from model.errors import FanyiError
 from model.store.manifest import CURVE, REPORT, Architecture
 from model.training.request import MAX_EPOCHS, new_request
+from model.wording import verbatim
 from worker.queues.retrain import RetrainClient, RetrainState
 
 
@@ -42,7 +43,9 @@ class ModelCog(commands.GroupCog, name="model", description="Retraining, for the
         await self.begin(interaction)
         request = new_request(Architecture(arch), epochs)
         await asyncio.to_thread(self.retrains.submit, request, None)
-        await tell(interaction, f"Training `{request.name}`; `/model status` shows how it goes.")
+        await tell(
+            interaction, "Training `{name}`; `/model status` shows how it goes.", name=request.name
+        )
 
     @app_commands.command(description="Show the latest retrain: its progress, or its report")
     async def status(self, interaction: discord.Interaction) -> None:
@@ -51,15 +54,11 @@ class ModelCog(commands.GroupCog, name="model", description="Retraining, for the
             raise FanyiError("There has been no retrain.")
         status = say(interaction.locale, latest.status)
         if latest.state is not RetrainState.DONE or not latest.curve:
-            await tell(interaction, f"`{latest.request.name}`: {plain(status)}")
+            await tell(interaction, verbatim(f"`{latest.request.name}`: {plain(status)}"))
             return
         summary = plain(status.partition("\n\n")[0])  # the examples are in the file
-        await tell(
-            interaction,
-            summary,
-            discord.File(io.BytesIO(latest.curve), CURVE),
-            as_file(status.encode(), REPORT),
-        )
+        files = [discord.File(io.BytesIO(latest.curve), CURVE), as_file(status.encode(), REPORT)]
+        await interaction.followup.send(summary, files=files, ephemeral=True)
 
     @app_commands.command(description="Stop the retrain that is running")
     async def cancel(self, interaction: discord.Interaction) -> None:

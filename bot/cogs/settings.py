@@ -15,6 +15,7 @@ from bot.ui.options import TARGET_CHOICES
 from bot.ui.rendering import channel_list
 from model.errors import FanyiError
 from model.language import Target
+from model.wording import Phrase, joined, phrase, translatable
 from worker.queues.servers import server_key
 
 UNSET = Choice(name="No preference", value="unset")
@@ -25,8 +26,10 @@ RULES = [
     Choice(name="Remove it from the allowed channels", value="remove"),
     Choice(name="Allow every channel again", value="everywhere"),
 ]
-SCRIPT_NAMES = {Target.SIMPLIFIED: "Simplified", Target.TRADITIONAL: "Traditional"}
-NO_INTENT = "Fanyi can't read messages until its operator sets FANYI_READ_MESSAGES=true."
+SCRIPT_NAMES = {Target.SIMPLIFIED: phrase("Simplified"), Target.TRADITIONAL: phrase("Traditional")}
+NO_INTENT = translatable(
+    "Fanyi can't read messages until its operator sets FANYI_READ_MESSAGES=true."
+)
 
 Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
 
@@ -36,10 +39,14 @@ preference_help = app_commands.describe(
 )
 
 
-def describe(choices: Preferences) -> list[str]:
-    script = SCRIPT_NAMES[choices.script] if choices.script else UNSET.name
-    private = {True: "Yes", False: "No", None: UNSET.name}[choices.private]
-    return [f"- Script: {script}", f"- Private replies: {private}"]
+def describe(chosen: Preferences) -> list[Phrase]:
+    unset = phrase("No preference")
+    script = SCRIPT_NAMES[chosen.script] if chosen.script else unset
+    private = {True: phrase("Yes"), False: phrase("No"), None: unset}[chosen.private]
+    return [
+        phrase("- Script: {script}", script=script),
+        phrase("- Private replies: {private}", private=private),
+    ]
 
 
 class SettingsCog(commands.GroupCog, name="settings", description="Your settings and the server's"):
@@ -54,15 +61,17 @@ class SettingsCog(commands.GroupCog, name="settings", description="Your settings
         await self.backend.admission.requester(interaction)  # refuses a later release's settings
         await asyncio.to_thread(self.backend.preferences.change, key, changes)
         requester = await self.backend.admission.requester(interaction)
-        lines = ["**Your settings**", *describe(requester.user)]
+        lines = [phrase("**Your settings**"), *describe(requester.user)]
         if requester.server_id:
+            allowed = channel_list(requester.server.allowed)
+            automatic = channel_list(requester.server.automatic)
             lines += [
-                "**This server's settings**",
+                phrase("**This server's settings**"),
                 *describe(requester.server),
-                f"- Allowed channels: {channel_list(requester.server.allowed) or 'all'}",
-                f"- Automatic channels: {channel_list(requester.server.automatic) or 'none'}",
+                phrase("- Allowed channels: {channels}", channels=allowed or phrase("all")),
+                phrase("- Automatic channels: {channels}", channels=automatic or phrase("none")),
             ]
-        await tell(interaction, "\n".join(lines))
+        await tell(interaction, joined(lines))
 
     async def prefer(
         self, interaction: discord.Interaction, key: str, **chosen: str | None
@@ -105,7 +114,9 @@ class SettingsCog(commands.GroupCog, name="settings", description="Your settings
         allowed = (await self.backend.admission.requester(interaction)).server.allowed
         chosen = {chosen_channel(interaction, channel).id}
         if rule == "remove" and allowed <= chosen:
-            raise FanyiError("With no allowed channel Fanyi works in all, so allow another first.")
+            raise FanyiError(
+                "If no channel is on the list, Fanyi works in all of them, so allow another first."
+            )
         value, channels = (
             "1" if rule == "allow" else None,
             allowed if rule == "everywhere" else chosen,

@@ -9,6 +9,7 @@ from discord.ext import commands
 
 from bot.backend import Backend
 from bot.locale.catalogue import tell
+from model.wording import joined, phrase
 from worker.queues.chat.client import QUEUE_FULL
 from worker.queues.connection import CHAT_QUEUE, plain_errors
 from worker.queues.heartbeats import serving_models
@@ -22,17 +23,23 @@ class StatusCog(commands.Cog):
     async def status(self, interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
         models, waiting = await asyncio.to_thread(self.read_queue)
+        names = ", ".join(f"`{name}`" for name in sorted(set(models)))
         lines = [
-            f"- Workers: {len(models)}",
-            f"- Messages waiting: {waiting}",
-            f"- Model: {', '.join(f'`{name}`' for name in sorted(set(models))) or 'none'}",
+            phrase("- Workers: {count}", count=len(models)),
+            phrase("- Messages waiting: {waiting}", waiting=waiting),
+            phrase("- Model: {names}", names=names or phrase("none")),
         ]
         if times := [1000 * seconds for seconds in self.backend.latencies]:
             typical, slowest = statistics.median(times), max(times)
             lines.append(
-                f"- Last {len(times)} translations: median {typical:.0f} ms, most {slowest:.0f} ms"
+                phrase(
+                    "- Last {count} translations: median {typical:.0f} ms, most {slowest:.0f} ms",
+                    count=len(times),
+                    typical=typical,
+                    slowest=slowest,
+                )
             )
-        await tell(interaction, "\n".join(lines))
+        await tell(interaction, joined(lines))
 
     @plain_errors(QUEUE_FULL)
     def read_queue(self) -> tuple[list[str], int]:

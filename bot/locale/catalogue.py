@@ -1,56 +1,61 @@
-"""Puts the bot's own words into the reader's language, by the table in chinese.tsv.
+"""Puts the bot's own words into the reader's language, with gettext.
 
-Sentences are written in English wherever they arise, and matched here as a whole line. In the
-table, {} stands for a value to keep, and {*} for a part that is looked up in turn. Traditional
-Chinese is converted from the Simplified.
+messages.po has the sentences, and commands.po the names and descriptions of the commands. Both are
+in Simplified Chinese, and Traditional is converted from that.
 """
 
-import re
+import io
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
 import discord
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 from discord import Locale, app_commands
 
 from model.text.script import to_traditional
+from model.wording import ENGLISH, Phrase, phrase
 
-SLOT = re.compile(r"(\{\*?\})")
+FOLDER = Path(__file__).parent
 TAIWAN_WORDS = {"許可權": "權限", "釋出": "發布", "“": "「", "”": "」"}
 
 
 @cache
-def table(locale: Locale) -> list[tuple[re.Pattern[str], list[str], str]]:
-    """For each sentence a pattern, its slots and its Chinese; the most specific first."""
-    entries = []
-    for line in Path(__file__).with_name("chinese.tsv").read_text("utf-8").splitlines():
-        english, chinese = line.split("\t")
-        if locale is Locale.taiwan_chinese:
-            chinese = to_traditional(chinese)
-            for converted, usual in TAIWAN_WORDS.items():
-                chinese = chinese.replace(converted, usual)
-        parts = SLOT.split(english)
-        entries.append((re.compile("(.*?)".join(map(re.escape, parts[::2]))), parts[1::2], chinese))
-    return sorted(entries, key=lambda entry: 5 * len(entry[1]) - len(entry[0].pattern))
-
-
-def say(locale: Locale, text: str) -> str:
-    """A line that the table lacks stays as it is."""
+def catalogue(domain: str, locale: Locale) -> NullTranslations:
     if locale not in (Locale.chinese, Locale.taiwan_chinese):
-        return text
-    if "\n" in text:
-        return "\n".join(say(locale, line) for line in text.split("\n"))
-    for pattern, slots, chinese in table(locale):
-        if found := pattern.fullmatch(text):
-            values = zip(slots, found.groups(), strict=True)
-            return chinese.format(*(say(locale, v) if slot == "{*}" else v for slot, v in values))
+        return ENGLISH
+    with (FOLDER / f"{domain}.po").open("rb") as file:
+        messages = read_po(file)
+    if locale is Locale.taiwan_chinese:
+        for message in messages:
+            forms = message.string or ""
+            message.string = (
+                for_taiwan(forms) if isinstance(forms, str) else [*map(for_taiwan, forms)]
+            )
+    compiled = io.BytesIO()
+    write_mo(compiled, messages)
+    return GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+def for_taiwan(text: str) -> str:
+    text = to_traditional(text)
+    for converted, usual in TAIWAN_WORDS.items():
+        text = text.replace(converted, usual)
     return text
 
 
-async def tell(interaction: discord.Interaction, text: str, *files: discord.File) -> None:
+def say(locale: Locale, message: str | Phrase, /, **arguments: object) -> str:
+    return phrase(message, **arguments).render(catalogue("messages", locale))
+
+
+async def tell(
+    interaction: discord.Interaction, message: str | Phrase, /, **arguments: object
+) -> None:
     """Answers privately, in the user's language."""
-    answered, text = interaction.response.is_done(), say(interaction.locale, text)
+    answered = interaction.response.is_done()
     send = interaction.followup.send if answered else interaction.response.send_message
-    await send(text, files=files, ephemeral=True)
+    await send(say(interaction.locale, message, **arguments), ephemeral=True)
 
 
 class CommandTranslator(app_commands.Translator):
@@ -60,5 +65,5 @@ class CommandTranslator(app_commands.Translator):
         locale: Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        translated = say(locale, string.message)
+        translated = catalogue("commands", locale).gettext(string.message)
         return None if translated == string.message else translated

@@ -6,10 +6,13 @@ from redis import Redis
 
 from model.errors import FanyiError
 from model.language import Target
+from model.wording import translatable
 from worker.queues.connection import plain_errors
 from worker.queues.servers import NO_ROOM, VERSION, server_key
 
-NEWER = "These settings were saved by a later release of Fanyi; ask its operator to upgrade."
+NEWER = translatable(
+    "These settings were saved by a later release of Fanyi; ask its operator to upgrade."
+)
 
 
 def user_key(user: int) -> str:

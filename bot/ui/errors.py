@@ -9,6 +9,7 @@ from bot.access.admission import ChannelError
 from bot.locale.catalogue import say, tell
 from bot.ui.rendering import plain
 from model.errors import FanyiError
+from model.wording import verbatim
 
 log = logging.getLogger(__name__)
 
@@ -20,10 +21,10 @@ def sentence_for(error: Exception, locale: discord.Locale) -> str:
     if not isinstance(cause, FanyiError):
         log.error("A request failed", exc_info=cause)
         return say(locale, "Something went wrong; please try again.")
-    sentence = say(locale, str(cause))[:LONGEST_SENTENCE]
+    sentence = say(locale, cause.phrase)[:LONGEST_SENTENCE]
     return sentence if isinstance(cause, ChannelError) else plain(sentence)
 
 
 async def report(interaction: discord.Interaction, error: Exception) -> None:
     with suppress(discord.HTTPException):  # the interaction has expired: nobody is left to tell
-        await tell(interaction, sentence_for(error, interaction.locale))
+        await tell(interaction, verbatim(sentence_for(error, interaction.locale)))

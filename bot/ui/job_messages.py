@@ -8,10 +8,11 @@ import discord
 
 from bot.locale.catalogue import say
 from bot.ui.rendering import as_file, plain
+from model.wording import Phrase, joined, phrase, translatable
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import LISTED_LINES, Job, JobState
+from worker.queues.bulk.job import LISTED_LINES, Job
 
-CANCELLED = "The job was cancelled, and its text deleted."
+CANCELLED = translatable("The job was cancelled, and its text deleted.")
 DEFAULT_UPLOAD_BYTES = 10 * 2**20
 UPLOAD_MARGIN_BYTES = 2**14  # the limit counts the request's other parts too
 
@@ -29,36 +30,46 @@ class Part:
         return [as_file(self.content, self.name)] if self.name else []
 
 
-def for_owner(job: Job, text: str) -> str:
-    return say(discord.Locale(job.record.locale), text)
+def for_owner(job: Job, message: Phrase) -> str:
+    return say(discord.Locale(job.record.locale), message)
 
 
-def title(job: Job, locale: discord.Locale) -> str:
-    return say(locale, f"`{job.record.name}` → {job.record.target} (job `{job.record.id}`)")
+def title(job: Job) -> Phrase:
+    record = job.record
+    return phrase(
+        "`{name}` → {target} (job `{id}`)", name=record.name, target=record.target, id=record.id
+    )
 
 
-def titled(job: Job, text: str) -> str:
-    return f"{title(job, discord.Locale(job.record.locale))}\n{for_owner(job, text)}"
+def titled(job: Job, *lines: Phrase) -> str:
+    return for_owner(job, joined([title(job), *lines]))
 
 
 def progress_text(job: Job) -> str:
-    hint = "-# If this message stops changing, the result comes by DM. `/jobs` has it too."
-    return titled(job, f"{job.status}\n{hint}")
+    hint = phrase("-# If this message stops changing, the result comes by DM. `/jobs` has it too.")
+    return titled(job, job.status, hint)
 
 
 def outcome(job: Job, jobs: JobClient, upload_bytes: int) -> list[Part]:
     """Blocks, to fetch and perhaps compress the file."""
-    if job.state is JobState.FAILED:
-        return [Part(f"{titled(job, 'The job failed.')} {plain(for_owner(job, job.error or ''))}")]
+    if job.error:
+        heading, reason = titled(job, phrase("The job failed.")), for_owner(job, phrase(job.error))
+        return [Part(f"{heading} {plain(reason)}")]
     files = fit(job.record.output_name, jobs.output(job), upload_bytes - UPLOAD_MARGIN_BYTES)
     assert job.summary
-    text = str(job.summary)
+    notes = [job.summary.sentence]
     if len(files) > 1:
-        text += f"\nIt comes in {len(files)} parts: save them all, and open the first with 7-Zip."
-    parts = [Part(titled(job, text) if n == 0 else "", *file) for n, file in enumerate(files)]
+        notes.append(
+            phrase(
+                "It comes in {count} parts: save them all, and open the first with 7-Zip.",
+                count=len(files),
+            )
+        )
+    parts = [Part(titled(job, *notes) if n == 0 else "", *file) for n, file in enumerate(files)]
     if len(lines := job.summary.doubtful_lines) > LISTED_LINES:
         listing = "".join(f"{line}\n" for line in lines).encode()
-        parts.append(Part(for_owner(job, "All the doubtful lines:"), "doubtful-lines.txt", listing))
+        heading = for_owner(job, phrase("All the doubtful lines:"))
+        parts.append(Part(heading, "doubtful-lines.txt", listing))
     return parts
 
 

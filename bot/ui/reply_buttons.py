@@ -17,6 +17,7 @@ from model.language import Target
 from model.text.pinyin import to_pinyin
 from model.text.traditional import in_traditional
 from model.translation import Translation
+from model.wording import translatable
 
 PINYIN = "pinyin"  # a reply is written in this, or in a Target
 
@@ -29,10 +30,10 @@ class Action(StrEnum):
 
 
 LABELS = {
-    Action.BACK: "Translate back",
-    Action.PINYIN: "Pinyin",
-    Action.TRADITIONAL: "Traditional",
-    Action.SEND: "Send",
+    Action.BACK: translatable("Translate back"),
+    Action.PINYIN: translatable("Pinyin"),
+    Action.TRADITIONAL: translatable("Traditional"),
+    Action.SEND: translatable("Send"),
 }
 ACTIONS: dict[str, list[Action]] = {
     Target.SIMPLIFIED: [Action.BACK, Action.PINYIN, Action.TRADITIONAL],
@@ -43,14 +44,15 @@ ACTIONS: dict[str, list[Action]] = {
 
 
 def with_notice(translation: Translation, locale: discord.Locale) -> Rendered:
-    return Rendered(translation.text, translation.notice and say(locale, translation.notice))
+    notice = translation.notice
+    return Rendered(translation.text, say(locale, notice) if notice else None)
 
 
 def buttons_for(
     locale: discord.Locale, written_in: str, form: str, can_send: bool
 ) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for action in ACTIONS[written_in] + [Action.SEND] * can_send:
+    for action in [*ACTIONS[written_in], Action.SEND] if can_send else ACTIONS[written_in]:
         view.add_item(ReplyButton(action, written_in, form, say(locale, LABELS[action])))
     return view
 

@@ -13,7 +13,7 @@ from cli.local_queue import find_queue, require_queue
 from cli.status_line import status_line
 from model.errors import FanyiError
 from model.files import read_bytes
-from model.store.manifest import CURVE, REPORT, Architecture
+from model.store.manifest import CURVE, Architecture
 from model.training.corpus import MAX_MEBIBYTES, corpus_from_bytes
 from model.training.request import RetrainRequest, new_request
 from model.training.retrain import NICENESS, Retrain
@@ -72,10 +72,11 @@ def run_here(request: RetrainRequest, content: bytes | None, settings: Settings)
     try:
         with status_line() as report:
             threads, url = settings.fanyi_threads, settings.fanyi_corpus_url
-            folder = Retrain(request, settings.store, threads, url, report).run_to_end(content)
+            summary = Retrain(request, settings.store, threads, url, report).run_to_end(content)
     except KeyboardInterrupt:
         raise FanyiError("Stopped; the same command goes on from the last checkpoint.") from None
-    print((folder / REPORT).read_text("utf-8"), end="")
+    print(summary, end="")
+    folder = settings.store.folder(request.name)
     print(f"The loss curve is {folder / CURVE}", file=sys.stderr)
 
 

@@ -13,6 +13,7 @@ from safetensors.numpy import load_file, save
 from model.decoding.protocols import Floats
 from model.errors import FanyiError
 from model.files import write_atomically
+from model.wording import phrase
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 WEIGHTS = "model.safetensors"
@@ -24,7 +25,9 @@ SHARED_NAMES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "l
 
 class CheckpointError(FanyiError):
     def __init__(self, folder: Path, reason: str) -> None:
-        super().__init__(f"{folder} is not a usable model: {reason}.")
+        super().__init__(
+            phrase("{folder} is not a usable model: {reason}.", folder=folder, reason=reason)
+        )
         self.reason = reason
 
 

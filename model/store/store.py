@@ -52,8 +52,8 @@ class ModelStore:
             return []
         except (OSError, ValidationError):
             raise FanyiError(
-                f"{self.history_file} can't be read; delete it, "
-                "then choose with `fanyi models use`."
+                "{path} can't be read; delete it, then choose with `fanyi models use`.",
+                path=self.history_file,
             ) from None
 
     def lineage(self) -> list[Path]:
@@ -75,14 +75,16 @@ class ModelStore:
 
     def require(self, name: str) -> Path:
         if name not in self.names():
-            raise FanyiError(f"There is no model named “{name}”; see `fanyi models list`.")
+            raise FanyiError(
+                "There is no model named “{name}”; see `fanyi models list`.", name=name
+            )
         return self.folder(name)
 
     def check_is_free(self, name: str) -> None:
         if not NAME.fullmatch(name) or name == self.history_file.name:
             raise FanyiError("A model's name may have 100 letters, digits, dots and hyphens.")
         if name in self.names():
-            raise FanyiError(f"There is already a model named “{name}”.")
+            raise FanyiError("There is already a model named “{name}”.", name=name)
 
     def add(self, name: str, staging: Path) -> None:
         """Moves a finished folder, on the same disk, into the store."""

@@ -15,6 +15,7 @@ from model.training.loop import Trainer
 from model.training.recipes import lstm_recipe, transformer_recipe
 from model.training.request import RetrainRequest
 from model.training.resume import Progress
+from model.wording import Phrase, phrase
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,12 @@ def train_candidate(
     dev: list[Pair],
     folder: Path,
     threads: int,
-    report: Callable[[str], None],
+    report: Callable[[Phrase], None],
 ) -> TrainedModel:
     """Fine-tunes `base`, if there is one. It resumes from a checkpoint in `folder`."""
     is_transformer, staging = request.architecture is Architecture.TRANSFORMER, folder / "model"
     staging.mkdir(parents=True, exist_ok=True)
-    report("preparing the network")
+    report(phrase("preparing the network"))
     with training_device():
         if is_transformer:
             recipe = transformer_recipe(base, train, dev, staging)
@@ -51,6 +52,6 @@ def train_candidate(
     shutil.copytree(staging, candidate)
     write_weights(candidate, weights, recipe.prefix)
     if is_transformer:
-        report("measuring it for 8 bits")
+        report(phrase("measuring it for 8 bits"))
         calibrate(candidate, recipe.languages, threads)
     return TrainedModel(candidate, recipe.languages, progress, recipe.too_long)

@@ -14,6 +14,7 @@ from model.errors import FanyiError
 from model.files import check_size, column_label, decode_text, read_bytes
 from model.language import Language
 from model.text.script import HAN, to_simplified
+from model.wording import Phrase, abridged, phrase
 
 MAX_MEBIBYTES = 200
 MAX_LINE_CHARACTERS = 10_000
@@ -44,10 +45,13 @@ class Corpus:
     bad_lines: list[int]
 
     @property
-    def complaints(self) -> list[str]:
-        bad = self.bad_lines
-        numbers = ", ".join(map(str, bad[:LISTED_LINES])) + ", …" * (len(bad) > LISTED_LINES)
-        return [f"Lines skipped as not pairs: {len(bad)} ({numbers})."] if bad else []
+    def complaints(self) -> list[Phrase]:
+        bad, lines = self.bad_lines, abridged(self.bad_lines, LISTED_LINES)
+        return (
+            [phrase("Lines skipped as not pairs: {count} ({lines}).", count=len(bad), lines=lines)]
+            if bad
+            else []
+        )
 
 
 def key_of(english: str) -> str:
@@ -69,7 +73,7 @@ def corpus_from_bytes(content: bytes, name: str) -> Corpus:
         content = unzip(content, name)
     corpus = parse_corpus(decode_text(content, name))
     if not corpus.pairs:
-        raise FanyiError(f"{name} has no line with English, a tab and Chinese.")
+        raise FanyiError("{name} has no line with English, a tab and Chinese.", name=name)
     return corpus
 
 
@@ -81,11 +85,19 @@ def unzip(content: bytes, name: str) -> bytes:
                 n for n in archive.namelist() if re.search(r"(?i)(^|/)[^_./][^/]*\.t(xt|sv)$", n)
             ]
             if len(texts) != 1:
-                raise FanyiError(f"{name} must hold one .txt or .tsv file, and has {len(texts)}.")
-            check_size(f"{name}, unpacked,", archive.getinfo(texts[0]).file_size, MAX_MEBIBYTES)
+                raise FanyiError(
+                    "{name} must hold one .txt or .tsv file, and has {count}.",
+                    name=name,
+                    count=len(texts),
+                )
+            check_size(
+                phrase("{name}, unpacked,", name=name),
+                archive.getinfo(texts[0]).file_size,
+                MAX_MEBIBYTES,
+            )
             return archive.read(texts[0])
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
-        raise FanyiError(f"{name} is a damaged or encrypted zip file.") from None
+        raise FanyiError("{name} is a damaged or encrypted zip file.", name=name) from None
 
 
 def parse_corpus(text: str) -> Corpus:

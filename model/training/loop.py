@@ -15,6 +15,7 @@ from model.decoding.protocols import Example, Floats
 from model.errors import FanyiError
 from model.training.recipes import Recipe
 from model.training.resume import Progress, read_checkpoint, write_checkpoint
+from model.wording import Phrase, phrase
 
 FIRST_CHECKPOINT_SECONDS, CHECKPOINT_SECONDS = 4, 60
 PATIENCE_EPOCHS = 3
@@ -32,7 +33,7 @@ def gold_tokens(batch: list[Example]) -> Tensor:
 
 class Trainer:
     def __init__(
-        self, recipe: Recipe, epochs: int, checkpoint: Path, report: Callable[[str], None]
+        self, recipe: Recipe, epochs: int, checkpoint: Path, report: Callable[[Phrase], None]
     ) -> None:
         self.recipe, self.epochs, self.checkpoint, self.report = recipe, epochs, checkpoint, report
         self.weights = recipe.network.weights
@@ -50,7 +51,7 @@ class Trainer:
             self.optimiser.set_state_dict(
                 {name: paddle.to_tensor(array) for name, array in saved["optimiser"].items()}
             )
-            report(f"resuming after step {self.progress.step:,}")
+            report(phrase("resuming after step {step:,}", step=self.progress.step))
         self.saved_at, self.pause = time.monotonic(), FIRST_CHECKPOINT_SECONDS
         dev_pairs = sum(map(len, recipe.dev))
         self.stops_early = not recipe.warmup_steps and dev_pairs >= FEWEST_DEV_PAIRS
@@ -84,10 +85,20 @@ class Trainer:
             if share == 1 or len(losses) * POINTS_PER_EPOCH >= len(batches):
                 progress.train_loss.append((progress.epoch + share, sum(losses) / len(losses)))
                 losses = []
-            loss = f", loss {progress.train_loss[-1][1]:.2f}" if progress.train_loss else ""
-            self.report(f"epoch {progress.epoch + 1}/{self.epochs}, {share:.0%}{loss}")
+            self.report(self.status(share))
             if time.monotonic() - self.saved_at > self.pause:
                 self.save()
+
+    def status(self, share: float) -> Phrase:
+        epoch, losses = self.progress.epoch + 1, self.progress.train_loss
+        status = phrase(
+            "epoch {epoch}/{epochs}, {share:.0%}", epoch=epoch, epochs=self.epochs, share=share
+        )
+        return (
+            phrase("{status}, loss {loss:.2f}", status=status, loss=losses[-1][1])
+            if losses
+            else status
+        )
 
     def learn(self, batch: list[Example], epochs_done: float) -> float:
         recipe, step, share = self.recipe, self.progress.step, epochs_done / self.epochs

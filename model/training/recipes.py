@@ -168,4 +168,6 @@ def in_source_order(source: str, target: str) -> tuple[str, str]:
 
 def check_some_fit(count: int, limit: int) -> None:
     if not count:
-        raise FanyiError(f"The corpus has no pair to train on with under {limit} tokens a side.")
+        raise FanyiError(
+            "The corpus has no pair to train on with under {limit} tokens a side.", limit=limit
+        )

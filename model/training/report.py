@@ -7,13 +7,18 @@ from matplotlib.figure import Figure
 from model.store.manifest import CURVE, REPORT
 from model.training.promotion import Comparison
 from model.training.resume import Progress
+from model.wording import Phrase, joined, phrase
 
 
 def write_report(
-    folder: Path, name: str, notes: list[str], progress: Progress, comparison: Comparison
-) -> None:
-    lines = [f"Model {name}", comparison.verdict, *notes]
-    lines.append(f"Epochs: {progress.epoch}, in {progress.seconds / 60:.1f} min.")
+    folder: Path, name: str, notes: list[Phrase], progress: Progress, comparison: Comparison
+) -> Phrase:
+    """Returns the report, which the file has in English."""
+    minutes = progress.seconds / 60
+    lines: list[Phrase | str] = [phrase("Model {name}", name=name), comparison.verdict, *notes]
+    lines.append(
+        phrase("Epochs: {epoch}, in {minutes:.1f} min.", epoch=progress.epoch, minutes=minutes)
+    )
     for part, sheet in comparison.after.items():
         for into, after in sheet.items():
             before = comparison.before[part][into]
@@ -23,7 +28,8 @@ def write_report(
             )
     for source, reference, output in comparison.examples:
         lines += ["", f"Source:    {source}", f"Reference: {reference}", f"Output:    {output}"]
-    (folder / REPORT).write_text("\n".join(lines) + "\n", "utf-8")
+    report = joined([*lines, ""])
+    (folder / REPORT).write_text(str(report), "utf-8")
 
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()
@@ -33,3 +39,4 @@ def write_report(
     axes.set(title=name, xlabel="epoch", ylabel="loss for each token")
     axes.legend()
     figure.savefig(folder / CURVE)
+    return report

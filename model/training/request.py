@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 
 from model.errors import FanyiError
 from model.store.manifest import Architecture
+from model.wording import translatable
 
 MAX_EPOCHS = 1000
-STORING = "storing the model"  # the last status, after which it is too late to cancel
-BUSY = "A retrain is already running; wait for it, or cancel it."
+STORING = translatable("storing the model")  # the last status; after it, nothing can cancel
+BUSY = translatable("A retrain is already running; wait for it, or cancel it.")
 
 
 class RetrainRequest(BaseModel, frozen=True):
@@ -28,7 +29,7 @@ def new_request(
     corpus_name: str | None = None,
 ) -> RetrainRequest:
     if epochs is not None and not 1 <= epochs <= MAX_EPOCHS:
-        raise FanyiError(f"The number of epochs must be from 1 to {MAX_EPOCHS:,}.")
+        raise FanyiError("The number of epochs must be from 1 to {limit:,}.", limit=MAX_EPOCHS)
     return RetrainRequest(
         name=f"{architecture}-{datetime.now(UTC):%Y%m%d}-{secrets.token_hex(3)}",
         architecture=architecture,

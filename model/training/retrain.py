@@ -9,7 +9,7 @@ from pathlib import Path
 from model.networks.checkpoint import BUNDLED, CheckpointError, fingerprint
 from model.networks.runtime import start_paddle
 from model.store.loading import describe
-from model.store.manifest import Architecture, Manifest, read_manifest, seal, write_manifest
+from model.store.manifest import REPORT, Architecture, Manifest, read_manifest, seal, write_manifest
 from model.store.store import ModelStore
 from model.training.corpus import (
     corpus_from_bytes,
@@ -18,6 +18,7 @@ from model.training.request import STORING, RetrainRequest
 from model.training.shares import shares
 from model.training.tatoeba import default_corpus
 from model.training.workspace import run_folder, workspace
+from model.wording import Phrase, phrase, verbatim
 
 NICENESS = 15  # behind chat, and behind bulk jobs
 
@@ -28,23 +29,25 @@ class Retrain:
     store: ModelStore
     threads: int
     corpus_url: str
-    report: Callable[[str], None]
+    report: Callable[[Phrase], None]
 
-    def run_to_end(self, content: bytes | None) -> Path:
-        """Returns the new model's folder."""
+    def run_to_end(self, content: bytes | None) -> Phrase:
+        """Returns the report."""
         store, name = self.store, self.request.name
         with workspace(store.home) as folder:
-            if name not in store.names():  # else the crash came just before the end
-                self.report("reading the corpus")
+            if name in store.names():  # a crash came just before the end
+                summary = verbatim((store.folder(name) / REPORT).read_text("utf-8"))
+            else:
+                self.report(phrase("reading the corpus"))
                 if content is None:
                     content = default_corpus(store.home, self.corpus_url, folder / "download")
-                candidate = self.make_candidate(content, folder)
-                self.report(STORING)
+                candidate, summary = self.make_candidate(content, folder)
+                self.report(phrase(STORING))
                 store.add(name, candidate)
             if read_manifest(store.folder(name)).promoted and name not in store.history():
                 store.use(name)
             shutil.rmtree(folder)
-        return store.folder(name)
+        return summary
 
     def serving(self, architecture: Architecture | None = None) -> Path:
         """As for a worker, the latest choice that is whole."""
@@ -63,7 +66,7 @@ class Retrain:
             return self.serving(Architecture.TRANSFORMER)
         return None
 
-    def make_candidate(self, content: bytes, workspace: Path) -> Path:
+    def make_candidate(self, content: bytes, workspace: Path) -> tuple[Path, Phrase]:
         request, base = self.request, self.starting_model()
         corpus_name, data_hash = (
             request.corpus_name or "cmn.txt",
@@ -91,12 +94,17 @@ class Retrain:
         seal(trained.folder, manifest)
         comparison = compare(trained.folder, self.serving(), dev, self.threads, self.report)
         manifest.scores = comparison.after
-        manifest.promoted, manifest.verdict = comparison.promoted, comparison.verdict
+        manifest.promoted, manifest.verdict = comparison.promoted, str(comparison.verdict)
         write_manifest(trained.folder, manifest)
+        used = len(train) - trained.too_long
         notes = [
-            f"Pairs trained on: {len(train) - trained.too_long:,}; too long: {trained.too_long:,}."
+            phrase(
+                "Pairs trained on: {used:,}; too long: {too_long:,}.",
+                used=used,
+                too_long=trained.too_long,
+            ),
+            *corpus.complaints,
         ]
-        write_report(
-            trained.folder, request.name, notes + corpus.complaints, trained.progress, comparison
+        return trained.folder, write_report(
+            trained.folder, request.name, notes, trained.progress, comparison
         )
-        return trained.folder

@@ -22,12 +22,16 @@ def default_corpus(home: Path, url: str, copy: Path) -> bytes:
         request = Request(url, headers={"User-Agent": "Mozilla/5.0 (Fanyi)", "Accept": "*/*"})
         with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
             content: bytes = response.read(MAX_MEBIBYTES * 2**20 + 1)
-        check_size("it", len(content), MAX_MEBIBYTES)
-        corpus_from_bytes(content, "it")
+        check_size("cmn-eng.zip", len(content), MAX_MEBIBYTES)
+        corpus_from_bytes(content, "cmn-eng.zip")
     except (OSError, ValueError, HTTPException, FanyiError) as error:
+        reason = error.phrase if isinstance(error, FanyiError) else error
         raise FanyiError(
-            f"{url} can't be downloaded ({str(error).rstrip('.')}); fetch it yourself and put it, "
-            f"or the cmn.txt in it, in {home}."
+            "{url} can't be downloaded ({reason}); fetch it yourself and put it, or "
+            "the cmn.txt in it, in {home}.",
+            url=url,
+            reason=reason,
+            home=home,
         ) from None
     write_atomically(copy, content)
     return content

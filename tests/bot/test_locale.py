@@ -1,20 +1,22 @@
 """The bot's words in Chinese."""
 
+import ast
 import re
+from string import Formatter
 
 import pytest
 from discord import Locale
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cogs.help import FLAG_HELP, HELP
-from bot.locale.catalogue import say
+from bot.locale.catalogue import catalogue, say
+from bot.locale.update import KEYWORDS, extract, source_files
+from model.errors import FanyiError
+from model.training.corpus import corpus_from_bytes
+from model.wording import phrase
 from tests.support.discord_server import replies
-from tests.support.sentences import refusals
+from tests.support.paths import ROOT
 from worker.queues.bulk.job import Summary, progress
-
-# The operator's, on a terminal; and a frame whose contents are checked one by one.
-NOT_FOR_DISCORD = {"Discord can't be reached ({}); check the network.", "{}: {}."}
 
 
 def english_in(text):
@@ -22,34 +24,65 @@ def english_in(text):
     return re.findall(r"\b[a-z]{2,} [a-z]{2,}\b", re.sub("`.*?`", "", text))
 
 
-def test_every_refusal_has_its_chinese():
-    sentences = [text.replace("{}", "7") for text in set(refusals()) - NOT_FOR_DISCORD]
-    assert len(sentences) > 60
-    lines = [*sentences, *HELP.split("\n"), FLAG_HELP]
-    assert [line for line in lines if english_in(say(Locale.chinese, line))] == []
+def fields(template):
+    return {(name, form) for _, name, form, _ in Formatter().parse(template) if name}
+
+
+def test_every_sentence_has_its_chinese_with_the_same_arguments():
+    """If this fails, run `python -m bot.locale.update` and fill in the new entries."""
+    chinese, messages = catalogue("messages", Locale.chinese), [m for m in extract() if m.id]
+    assert len(messages) > 150
+    for message in messages:
+        english = message.id[1] if message.pluralizable else message.id
+        found = (
+            chinese.ngettext(*message.id, 2) if message.pluralizable else chinese.gettext(english)
+        )
+        assert fields(found) == fields(english)
+        assert re.search("[、-鿿]|（|，", found), english
+
+
+def test_no_sentence_is_filled_in_before_it_is_looked_up():
+    for name in source_files():
+        for node in ast.walk(ast.parse((ROOT / name).read_text())):
+            if isinstance(node, ast.Call):
+                called = getattr(node.func, "id", getattr(node.func, "attr", ""))
+                for place in KEYWORDS.get(called, ()):
+                    for argument in node.args[place - 1 : place]:
+                        assert not isinstance(argument, ast.JoinedStr | ast.BinOp), (
+                            f"{name}, line {node.lineno}"
+                        )
 
 
 @pytest.mark.parametrize(
-    "text",
+    "sentence",
     [
         progress(5, 10, 0.5, 200),
-        str(Summary(segments=1200, doubtful=2, doubtful_lines=[1, 5], unchanged=1100)),
-        str(Summary(segments=1, doubtful=0, doubtful_lines=[], unchanged=0)),
-        "You lack these permissions here: Send Messages, Attach Files.",
+        Summary(segments=1200, doubtful=2, doubtful_lines=[1, 5], unchanged=1100).sentence,
+        Summary(segments=1, doubtful=0, doubtful_lines=[], unchanged=0).sentence,
     ],
 )
-def test_a_sentence_made_of_parts_keeps_its_numbers(text):
-    chinese = say(Locale.chinese, text)
+def test_a_sentence_made_of_parts_keeps_its_numbers(sentence):
+    chinese = say(Locale.chinese, sentence)
     assert not re.search("[a-z]", chinese)
-    assert re.findall(r"\d+", chinese) == re.findall(r"\d+", text)
+    assert re.findall(r"\d+", chinese) == re.findall(r"\d+", str(sentence))
 
 
-@given(st.text(st.characters(exclude_characters="\n")))
+@given(st.text() | st.sampled_from(["none", "7 days", "{term}", "软件“许可权”"]))
 def test_a_users_words_inside_a_sentence_are_kept(term):
-    assert (
-        say(Locale.taiwan_chinese, f"The glossary has no term “{term}”.")
-        == f"術語表裡沒有「{term}」。"
-    )
+    sentence = phrase("The glossary has no term “{term}”.", term=term)
+    assert say(Locale.taiwan_chinese, sentence) == f"術語表裡沒有「{term}」。"
+
+
+def test_a_bad_corpus_is_refused_in_chinese():
+    with pytest.raises(FanyiError) as refusal:
+        corpus_from_bytes(b"PK\x03\x04", "a.zip")
+    assert say(Locale.chinese, refusal.value.phrase) == "a.zip 是已损坏或加密的 zip 文件。"
+
+
+async def test_a_term_is_confirmed_as_it_was_typed(server, locale):
+    locale("zh-CN")
+    answer = await server.manage("glossary add", term="七天", translation="seven days")
+    assert answer == "已保存。术语表现有 1 条\n- 七天 → seven days"
 
 
 async def test_every_command_is_named_and_described_in_both_scripts(server):

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import time
+from types import SimpleNamespace
 
 import discord
 import pytest
@@ -17,6 +19,7 @@ from bot.storage.preferences import Preferences, PreferenceStore
 from bot.storage.replies import ReplyStore
 from model.language import Target
 from model.text.glossary import Term, fold
+from model.wording import ENGLISH
 from tests.support.discord_server import Server, open_server, replies
 from tests.support.paths import FIXTURES
 from worker.formats.glossary_file import parse_glossary, write_glossary
@@ -114,7 +117,9 @@ async def test_allowed_channels(server):
     assert len(server.env.errors) == 3
 
 
-async def test_rate_limits_hold_for_a_user_and_for_a_server_and_then_pass(queue, stack):
+async def test_rate_limits_hold_for_a_user_and_for_a_server_and_then_pass(
+    queue, stack, monkeypatch
+):
     async with open_server(
         queue, stack.jobs(fanyi_user_per_minute=2, fanyi_server_per_minute=3)
     ) as server:
@@ -125,7 +130,8 @@ async def test_rate_limits_hold_for_a_user_and_for_a_server_and_then_pass(queue,
         assert await server.manage(**ask) == "我爱你。"
         assert "very busy" in await server.manage(**ask)
         assert await elsewhere.answer(**ask) == "我爱你。"
-        await server.env.advance_time(31)
+        later = SimpleNamespace(time=lambda: time.time() + 60)
+        monkeypatch.setattr("limits.storage.memory.time", later)
         assert await server.answer(**ask) == "我爱你。"
         assert len(server.env.errors) == 3
 
@@ -184,7 +190,7 @@ async def test_commands_are_synced_only_when_they_have_changed(server, monkeypat
 
     await server.restart()
     assert syncs() == 1
-    monkeypatch.setattr("bot.locale.catalogue.say", lambda locale, text: text)
+    monkeypatch.setattr("bot.locale.catalogue.catalogue", lambda domain, locale: ENGLISH)
     await server.env.restart_bot(FanyiBot(server.env.bot.queue, server.env.bot.jobs))
     assert syncs() == 2
 

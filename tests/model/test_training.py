@@ -163,7 +163,7 @@ def sheet(dev, chat_zh, chat_en, lines=50):
 )
 def test_promotion_takes_a_win_and_no_drift_from_the_bundled_model(candidate, promoted, reason):
     verdict = decide(sheet(30, 19.1, 39.1), sheet(0, 20, 40), candidate)
-    assert (verdict[0], reason in verdict[1]) == (promoted, True)
+    assert (verdict[0], reason in str(verdict[1])) == (promoted, True)
 
 
 def zipped(**files):

@@ -28,14 +28,14 @@ def expire_leases(jobs, job_id):
 
 def test_a_job_goes_from_waiting_to_done_and_keeps_only_its_output(jobs, translate_all):
     job_id = submit(jobs, numbered(3), glossary=(Term("guild", "猫猫团"),))
-    assert jobs.get("1", job_id).status == "waiting for a worker"
+    assert str(jobs.get("1", job_id).status) == "waiting for a worker"
     work(jobs, translate_all, pieces=1)
-    assert jobs.get("1", job_id).status.startswith("█████░░░░░░░░░░░ 1/3, about ")
+    assert str(jobs.get("1", job_id).status).startswith("█████░░░░░░░░░░░ 1/3, about ")
     with pytest.raises(FanyiError, match="not finished"):
         jobs.output(jobs.get("1", job_id))
     work(jobs, translate_all)
     job = jobs.get("1", job_id)
-    assert job.status == "done, kept for 7 days"
+    assert str(job.status) == "done, kept for 7 days"
     assert_complete(jobs.output(job), 3)
     assert jobs.output(job).decode().count("猫猫团") == 3
     assert b"guild" not in b"".join(jobs.ledger.redis.hvals(f"fanyi:job:{job_id}"))

@@ -8,6 +8,7 @@ import regex
 from model.errors import FanyiError
 from model.files import column_label
 from model.text.script import language_of
+from model.wording import Phrase, abridged, phrase
 from worker.formats.context import Context
 from worker.formats.csv_rows import SAMPLE_ROWS, Row
 
@@ -34,30 +35,39 @@ class TableShape:
 def find_shape(rows: list[Row], context: Context) -> TableShape:
     rows = [row for row in rows if not row.is_blank]
     if not rows:
-        raise FanyiError(f"{context.name} has no text to translate.")
+        raise FanyiError("{name} has no text to translate.", name=context.name)
     start, wanted = table_start(rows), fold(context.options.column or "")
     for row in [rows[start], *rows[:TITLE_ROWS]] if wanted and not wanted.isdecimal() else []:
         if matches := [n for n, cell in enumerate(row.cells) if fold(cell) == wanted]:
             if row.line > rows[start].line and is_header(rows[start], rows[start + 1 :]):
                 break  # it is a value under the real header
             if len(matches) > 1:
-                raise choice_needed(f"has {len(matches)} columns of that name", row, context)
+                raise choice_needed(
+                    phrase(
+                        "{name} has {count} columns of that name",
+                        name=context.name,
+                        count=len(matches),
+                    ),
+                    row,
+                )
             return TableShape(row, True, matches[0])
 
     first, body = rows[start], rows[start + 1 :]
     if len(first.cells) > MAX_COLUMNS:
-        raise context.refusal(first.line, f"there are over {MAX_COLUMNS:,} columns")
+        raise context.refusal(first.line, "there are over {limit:,} columns", limit=MAX_COLUMNS)
     has_header = is_header(first, body)
     if wanted:
         numbers = [str(n) for n in range(1, len(first.cells) + 1)]
         for names in (list(map(fold, first.cells)) if has_header else [], numbers):
             if wanted in names:
                 return TableShape(first, has_header, names.index(wanted))
-        raise choice_needed("has no such column", first, context)
+        raise choice_needed(phrase("{name} has no such column", name=context.name), first)
     names = first.cells if has_header else [""] * len(first.cells)
     candidates = text_columns(names, body if has_header else [first, *body], context)
     if len(candidates) != 1:
-        raise choice_needed("has no one obvious text column", first, context)
+        raise choice_needed(
+            phrase("{name} has no one obvious text column", name=context.name), first
+        )
     return TableShape(first, has_header, candidates[0])
 
 
@@ -123,10 +133,11 @@ def text_columns(names: list[str], body: list[Row], context: Context) -> list[in
     return named or found
 
 
-def choice_needed(problem: str, first: Row, context: Context) -> FanyiError:
-    names = [" ".join(cell.split())[:30] for cell in first.cells[:LISTED_COLUMNS]]
-    listed = ", ".join(f"{number} “{name}”" for number, name in enumerate(names, 1))
+def choice_needed(problem: Phrase, first: Row) -> FanyiError:
+    names = (" ".join(cell.split())[:30] for cell in first.cells)
+    columns = abridged([f"{n} “{name}”" for n, name in enumerate(names, 1)], LISTED_COLUMNS)
     return FanyiError(
-        f"{context.name} {problem}; give the column option one of these names or numbers: "
-        f"{listed}{', …' * (len(first.cells) > LISTED_COLUMNS)}."
+        "{problem}; give the column option one of these names or numbers: {columns}.",
+        problem=problem,
+        columns=columns,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from model.errors import FanyiError
+from model.errors import FanyiError, line_error
 from model.language import Target
 from worker.formats.shield import MAX_SHIELDED, Shield
 
@@ -27,14 +27,18 @@ class Context:
     # passages and returns each as it is; later it returns their translations.
     translate: Callable[[str, int], str]
 
-    def refusal(self, line: int, reason: str) -> FanyiError:
-        return FanyiError(f"{self.name}, line {line}: {reason}.")
+    def refusal(self, line: int, reason: str, /, **arguments: object) -> FanyiError:
+        return line_error(self.name, line, reason, **arguments)
 
     def shield(self, text: str, line: int) -> Shield:
         if len(text) > MAX_SHIELDED:
-            raise self.refusal(line, f"this passage has over {MAX_SHIELDED:,} characters")
+            raise self.refusal(
+                line, "this passage has over {limit:,} characters", limit=MAX_SHIELDED
+            )
         return Shield(text)
 
     def check_nesting(self, depth: int, line: int) -> None:
         if depth > self.options.max_nesting:
-            raise self.refusal(line, f"nesting passes the limit of {self.options.max_nesting}")
+            raise self.refusal(
+                line, "nesting passes the limit of {limit}", limit=self.options.max_nesting
+            )

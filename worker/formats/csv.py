@@ -29,8 +29,9 @@ def rewrite(text: str, context: Context) -> str:
         elif any(map(str.strip, cells[len(header) :])):
             raise context.refusal(
                 line,
-                f"this row has more cells than line {shape.first.line}; put quotes around a cell "
-                "that holds the separator",
+                "this row has more cells than line {line}; put quotes around a cell that "
+                "holds the separator",
+                line=shape.first.line,
             )
         elif column >= len(cells):
             added = []

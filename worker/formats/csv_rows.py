@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from model.errors import FanyiError
+from model.errors import line_error
 
 SAMPLE_ROWS = 200
 FORMULA_START = regex.compile(r"[\t\r]|\s*+[=+\-@＝＋－＠]")
@@ -49,7 +49,7 @@ def read_rows(text: str, separator: str, name: str) -> list[Row]:
             rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
-        raise FanyiError(f"{name}, line {line}: check the quotes here ({error}).") from None
+        raise line_error(name, line, "check the quotes here ({error})", error=error) from None
     return rows
 
 

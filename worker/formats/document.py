@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import regex
 
-from model.errors import FanyiError
+from model.errors import FanyiError, line_error
 from model.files import decode_text
 from model.language import Language, Target
 from model.text.markup import mask_markup
 from model.text.masks import Masks
 from model.text.script import language_of
 from model.translation import MAX_CHARACTERS
+from model.wording import phrase, translatable
 from worker.formats import csv, json, markdown, po, subtitles, txt
 from worker.formats.context import Context, Options
 
@@ -36,6 +37,9 @@ BYTE_ORDER_MARK = "\ufeff"
 ANY_LETTER = regex.compile(r"\p{L}")
 # Lines are counted before parsing. A cue takes five; Markdown, slow to parse, is allowed one.
 LINES_PER_SEGMENT = 5
+ENCODING_ADVICE = translatable(
+    "save it as UTF-8, or name its encoding (such as GB18030) in the encoding option"
+)
 
 
 class Passage(NamedTuple):
@@ -60,23 +64,36 @@ class Document:
         self.name, self.options = name, options
         suffix = PurePosixPath(name).suffix.lower()
         if suffix not in FORMATS:
-            raise FanyiError(f"{name} is not a kind of file that Fanyi reads: {' '.join(FORMATS)}.")
+            raise FanyiError(
+                "{name} is not a kind of file that Fanyi reads: {formats}.",
+                name=name,
+                formats=" ".join(FORMATS),
+            )
         self.format = FORMATS[suffix]
         if options.column and self.format is not csv:
             raise FanyiError("The column option is only for .csv and .tsv files.")
         if options.bilingual and self.format is not subtitles:
             raise FanyiError("The bilingual option is only for .srt and .vtt files.")
-        advice = "save it as UTF-8, or name its encoding (such as GB18030) in the encoding option"
-        self.text = decode_text(content, name, encoding=options.encoding, advice=advice)
+        self.text = decode_text(content, name, encoding=options.encoding, advice=ENCODING_ADVICE)
         if "\0" in self.text:
-            raise FanyiError(f"{name} is not {options.encoding} text; {advice}.")
+            advice = phrase(ENCODING_ADVICE)
+            raise FanyiError(
+                "{name} is not {encoding} text; {advice}.",
+                name=name,
+                encoding=options.encoding,
+                advice=advice,
+            )
         self.has_mark = content.startswith(BYTE_ORDER_MARK.encode())
 
     def survey(self, max_segments: int) -> tuple[Target, list[Passage]]:
         """One direction holds for the whole file, so that a stray line is not turned around."""
         max_lines = max_segments * (1 if self.format is markdown else LINES_PER_SEGMENT)
         if max(self.text.count("\n"), self.text.count("\r")) > max_lines:
-            raise FanyiError(f"{self.name} has more than the limit of {max_lines:,} lines.")
+            raise FanyiError(
+                "{name} has more than the limit of {limit:,} lines.",
+                name=self.name,
+                limit=max_lines,
+            )
         stated = self.options.to or (po.stated_target(self.text) if self.format is po else None)
         target = stated or Target.SIMPLIFIED
         passages = self.passages(target, max_segments)
@@ -84,7 +101,7 @@ class Document:
             target = Target.ENGLISH
             passages = self.passages(target, max_segments)
         if not passages:
-            raise FanyiError(f"{self.name} has no text to translate.")
+            raise FanyiError("{name} has no text to translate.", name=self.name)
         return target, passages
 
     def passages(self, target: Target, limit: float = float("inf")) -> list[Passage]:
@@ -92,12 +109,18 @@ class Document:
 
         def collect(passage: Passage) -> str:
             if len(passage.text) > MAX_CHARACTERS:
-                raise FanyiError(
-                    f"{self.name}, line {passage.line}: this passage has more than the limit of "
-                    f"{MAX_CHARACTERS:,} characters."
+                raise line_error(
+                    self.name,
+                    passage.line,
+                    "this passage has more than the limit of {limit:,} characters",
+                    limit=MAX_CHARACTERS,
                 )
             if len(found) >= limit:
-                raise FanyiError(f"{self.name} has more than the limit of {limit:,} segments.")
+                raise FanyiError(
+                    "{name} has more than the limit of {limit:,} segments.",
+                    name=self.name,
+                    limit=limit,
+                )
             found.append(passage)
             return passage.text
 

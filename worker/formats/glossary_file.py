@@ -6,7 +6,7 @@ from pathlib import Path
 
 import regex
 
-from model.errors import FanyiError
+from model.errors import FanyiError, line_error
 from model.files import column_label, read_text
 from model.text.glossary import MAX_TERM_LENGTH, MAX_TERMS, Term, fold
 from model.text.script import HAN
@@ -26,22 +26,28 @@ def parse_glossary(text: str, name: str) -> tuple[Term, ...]:
     terms: dict[str, tuple[int, Term]] = {}
     for line, term in numbered_terms(split_rows(text, name), name):
         if not term.source:
-            raise FanyiError(f"{name}, line {line}: there is a translation but no term.")
+            raise line_error(name, line, "there is a translation but no term")
         if max(map(len, term)) > MAX_TERM_LENGTH:
-            raise FanyiError(f"{name}, line {line}: a term may have {MAX_TERM_LENGTH} characters.")
-        if not term.target and regex.fullmatch(UNSEPARATED, term.source):
-            raise FanyiError(
-                f"{name}, line {line}: put a comma between the term and its translation."
+            raise line_error(
+                name, line, "a term may have {limit} characters", limit=MAX_TERM_LENGTH
             )
+        if not term.target and regex.fullmatch(UNSEPARATED, term.source):
+            raise line_error(name, line, "put a comma between the term and its translation")
         first_line, first = terms.setdefault(fold(term.source), (line, term))
         if first.target != term.target:
             raise FanyiError(
-                f"{name}: lines {first_line} and {line} translate “{term.source}” differently."
+                "{name}: lines {first} and {line} translate “{source}” differently.",
+                name=name,
+                first=first_line,
+                line=line,
+                source=term.source,
             )
         if len(terms) > MAX_TERMS:
-            raise FanyiError(f"{name} has more than the limit of {MAX_TERMS:,} terms.")
+            raise FanyiError(
+                "{name} has more than the limit of {limit:,} terms.", name=name, limit=MAX_TERMS
+            )
     if not terms:
-        raise FanyiError(f"{name} has no terms in it.")
+        raise FanyiError("{name} has no terms in it.", name=name)
     return tuple(term for _, term in terms.values())
 
 
@@ -90,9 +96,12 @@ def numbered_terms(rows: list[Row], name: str) -> list[tuple[int, Term]]:
     terms = []
     for line, cells in rows:
         if any(cells[width:]):
-            raise FanyiError(
-                f"{name}, line {line}: there are more than {width} columns; put quotes around a "
-                "term that holds the separator, or add a header that names “source” and “target”."
+            raise line_error(
+                name,
+                line,
+                "there are more than {width} columns; put quotes around a term that "
+                "holds the separator, or add a header that names “source” and “target”",
+                width=width,
             )
         padded = cells + [""] * width
         term = Term(padded[source], padded[target])
@@ -110,7 +119,11 @@ def check_is_no_header(rows: list[Row], name: str) -> None:
     )
     one_script = bool(HAN.search(cells[0])) == bool(HAN.search(cells[1]))
     if one_script and cells[0] != cells[1] and cells[1].lower() not in LEAVE_AS_IS:
-        raise FanyiError(
-            f"{name}, line {line}: “{cells[0]}” and “{cells[1]}” could be a header or a term; "
-            "start the file with the header “source,target”."
+        raise line_error(
+            name,
+            line,
+            "“{first}” and “{second}” could be a header or a term; start the "
+            "file with the header “source,target”",
+            first=cells[0],
+            second=cells[1],
         )

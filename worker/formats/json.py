@@ -43,4 +43,4 @@ def check(text: str, context: Context) -> None:
     except json.JSONDecodeError as error:
         reason = error.msg.removesuffix(" at").removesuffix(" starting")
         line = LineCounter(text).at(error.pos)
-        raise context.refusal(line, f"this is not valid JSON ({reason})") from None
+        raise context.refusal(line, "this is not valid JSON ({reason})", reason=reason) from None

@@ -100,7 +100,9 @@ def rewrite_header(header: str, line: int, context: Context) -> str:
     field = LANGUAGE_FIELD.search(header)
     if field and not context.options.to and not re.match("(?i)zh|en|$", field[1]):
         raise context.refusal(
-            line, f"this catalogue is for “{field[1][:20]}”; name a language to fill it anyway"
+            line,
+            "this catalogue is for “{language}”; name a language to fill it anyway",
+            language=field[1][:20],
         )
     if stated_target(header) is not context.target:
         header = LANGUAGE_FIELD.sub(f"Language: {LOCALES[context.target]}", header)

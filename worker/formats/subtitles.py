@@ -7,6 +7,7 @@ from itertools import groupby
 import regex
 
 from model.text.masks import MASK, MASK_RANGE
+from model.wording import translatable
 from worker.formats.context import Context
 from worker.formats.lines import ending_of, line_break_of, split_lines
 from worker.formats.wrapping import ends_sentence, unwrap, width, wrap
@@ -16,7 +17,7 @@ TIME = r"(?:[0-9]++:)?[0-9]{1,2}:[0-9]{1,2}(?:[,.:][0-9]{1,3})?"
 TIMES = regex.compile(rf"\s*+{TIME}\s*+-->\s*+{TIME}(?!\S)")
 DAMAGED_TIMES = regex.compile(r"\s*+[0-9]++:[0-9]++(?::[0-9]++)?[,.][0-9]{3}|\s*+[0-9]++:\S*+ -->")
 VTT_BLOCK = regex.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?!\S)")
-NO_TIMES = "a cue's times should be here, like 00:00:01,000 --> 00:00:02,500"
+NO_TIMES = translatable("a cue's times should be here, like 00:00:01,000 --> 00:00:02,500")
 
 TAG = r"(?:<[^<>]*+>|\{\\[^{}]*+\})"
 LONE_TAG = regex.compile(r"\{\\[^{}]*+\}|<(?:v |lang |[0-9]++:)[^<>]*+>")

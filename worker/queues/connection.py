@@ -12,12 +12,15 @@ from redis.exceptions import OutOfMemoryError
 from redis.retry import Retry
 
 from model.errors import FanyiError
+from model.wording import translatable
 
 TIMEOUT_SECONDS = 2
 TRANSFER_SECONDS = 60  # for whole files
 CHAT_QUEUE = "fanyi:chat"
 TRANSLATE_TASK = "fanyi.translate"
-REDIS_DOWN = "The translation queue (Redis) can't be reached; please try again shortly."
+REDIS_DOWN = translatable(
+    "The translation queue (Redis) can't be reached; please try again shortly."
+)
 
 
 class OutageError(FanyiError):

@@ -48,7 +48,8 @@ class GlossaryStore:
         )
         if size < 0:
             raise FanyiError(
-                f"A server's glossary may have {MAX_SERVER_TERMS:,} terms; none was added."
+                "A server's glossary may have {limit:,} terms; none was added.",
+                limit=MAX_SERVER_TERMS,
             )
         return size
 

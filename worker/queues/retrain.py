@@ -7,14 +7,15 @@ from pydantic import BaseModel
 
 from model.errors import FanyiError
 from model.training.request import BUSY, STORING, RetrainRequest
+from model.wording import translatable
 from worker.queues.connection import TRANSFER_SECONDS, connect, plain_errors
 from worker.queues.heartbeats import alive
 
 VERSION = 1
 KEY, LEASE_KEY = "fanyi:training", "fanyi:training:lease"
 LEASE_SECONDS = 10
-NO_TRAINER = "No trainer is running; start one with `fanyi trainer`."
-NO_ROOM = "Redis has no room for the corpus."
+NO_TRAINER = translatable("No trainer is running; start one with `fanyi trainer`.")
+NO_ROOM = translatable("Redis has no room for the corpus.")
 
 SUBMIT = """
 if redis.call('HGET', KEYS[1], 'state') == 'running' then return 0 end

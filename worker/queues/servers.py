@@ -1,7 +1,9 @@
 """A server's keys in Redis, which hold its settings and its glossary."""
 
+from model.wording import translatable
+
 VERSION = 1  # of settings and glossaries
-NO_ROOM = "Fanyi's storage is full; ask its operator to make room."
+NO_ROOM = translatable("Fanyi's storage is full; ask its operator to make room.")
 
 
 def server_key(server: int) -> str:

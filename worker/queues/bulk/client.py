@@ -4,14 +4,19 @@ import json
 from typing import cast
 
 from model.errors import FanyiError
+from model.wording import Phrase, phrase, translatable
 from worker.queues.bulk.job import TERMINAL, VERSION, Job, JobRecord, JobState, Summary
 from worker.queues.bulk.ledger import ENDED_KEY, SCRIPT, Ledger, job_key
 from worker.queues.connection import plain_errors
 from worker.settings import Settings
 from worker.tasks.bulk.plan import Plan
 
-NO_SUCH_JOB = "You have no job with that id; it may have been cancelled, or have expired."
-STORAGE_FULL = "There is no room for another job; delete finished ones, or try again later."
+NO_SUCH_JOB = translatable(
+    "You have no job with that id; it may have been cancelled, or have expired."
+)
+STORAGE_FULL = translatable(
+    "There is no room for another job; delete finished ones, or try again later."
+)
 FIELDS = "version record state created started segments_done chunks_done summary error".split()
 
 
@@ -53,12 +58,15 @@ class JobClient:
             self.refuse_unless_ok(transaction.execute()[-1])
 
     def refuse_unless_ok(self, answer: bytes) -> None:
-        reasons = {
-            b"too-many": f"You already have {self.limits[0]} unfinished jobs, which is the limit; "
-            "wait for one, or cancel it.",
+        reasons: dict[bytes, Phrase | str] = {
+            b"too-many": phrase(
+                "You already have {count} unfinished jobs, which is the limit; "
+                "wait for one, or cancel it.",
+                count=self.limits[0],
+            ),
             b"full": STORAGE_FULL,
             b"unknown": NO_SUCH_JOB,
-            b"ended": "That job has already ended; you can fetch it, or delete it.",
+            b"ended": phrase("That job has already ended; you can fetch it, or delete it."),
         }
         if answer != b"ok":
             raise FanyiError(reasons[answer])
@@ -97,7 +105,9 @@ class JobClient:
     @plain_errors(STORAGE_FULL)
     def output(self, job: Job) -> bytes:
         if job.state is not JobState.DONE:
-            raise FanyiError(job.error or f"That job is not finished: {job.status}.")
+            raise FanyiError(
+                job.error or phrase("That job is not finished: {status}.", status=job.status)
+            )
         output = self.ledger.patient_redis.hget(job_key(job.record.id), "output")
         if not isinstance(output, bytes):
             raise FanyiError(NO_SUCH_JOB)

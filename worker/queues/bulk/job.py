@@ -5,12 +5,18 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from model.language import Target
+from model.wording import Phrase, abridged, counted, phrase, translatable, verbatim
 from worker.formats.context import Options
 
 VERSION = 1  # of everything under a job's keys; ledger.lua leaves other versions alone
 TERMINAL = "terminal"  # the owner of jobs from the command line; Discord's are user ids
 LISTED_LINES = 15
 BAR_CELLS = 16
+UNITS = {
+    translatable("{count} days"): 86400,
+    translatable("{count} h"): 3600,
+    translatable("{count} min"): 60,
+}
 
 
 class JobState(StrEnum):
@@ -40,15 +46,28 @@ class Summary(BaseModel, frozen=True):
     doubtful_lines: list[int]
     unchanged: int  # already in the target language, or in neither
 
-    def __str__(self) -> str:
-        text = f"{self.segments:,} segment{'s' * (self.segments != 1)}"
+    @property
+    def sentence(self) -> Phrase:
+        segments = counted("{count:,} segment", "{count:,} segments", self.segments)
         if self.unchanged:
-            text += f", {self.unchanged:,} left as written (already translated, or another script)"
+            segments = phrase(
+                "{segments}, {unchanged:,} left as written (already translated, or another script)",
+                segments=segments,
+                unchanged=self.unchanged,
+            )
         if not self.doubtful:
-            return f"{text}; none doubtful."
-        lines = self.doubtful_lines
-        listed = ", ".join(map(str, lines[:LISTED_LINES])) + ", …" * (len(lines) > LISTED_LINES)
-        return f"{text}; {self.doubtful:,} doubtful (line{'s' * (len(lines) > 1)} {listed})."
+            return phrase("{segments}; none doubtful.", segments=segments)
+        return counted(
+            "{segments}; {doubtful:,} doubtful (line {lines}).",
+            "{segments}; {doubtful:,} doubtful (lines {lines}).",
+            len(self.doubtful_lines),
+            segments=segments,
+            doubtful=self.doubtful,
+            lines=abridged(self.doubtful_lines, LISTED_LINES),
+        )
+
+    def __str__(self) -> str:
+        return str(self.sentence)
 
 
 class Job(BaseModel, frozen=True):
@@ -69,26 +88,29 @@ class Job(BaseModel, frozen=True):
         return self.state in (JobState.DONE, JobState.FAILED)
 
     @property
-    def status(self) -> str:
+    def status(self) -> Phrase:
         if self.state is JobState.WAITING:
-            return "waiting for a worker"
-        if self.has_ended:
-            return f"{self.state}, kept for {duration(self.seconds_kept)}"
+            return phrase("waiting for a worker")
+        if self.state is JobState.DONE:
+            return phrase("done, kept for {time}", time=duration(self.seconds_kept))
+        if self.state is JobState.FAILED:
+            return phrase("failed, kept for {time}", time=duration(self.seconds_kept))
         record = self.record
         share = self.chunks_done / record.chunks
         return progress(self.segments_done, record.segments, share, self.seconds_running)
 
 
-def progress(done: int, total: int, share_of_work: float, seconds: float) -> str:
+def progress(done: int, total: int, share_of_work: float, seconds: float) -> Phrase:
     filled = BAR_CELLS * done // total
-    text = f"{'█' * filled}{'░' * (BAR_CELLS - filled)} {done:,}/{total:,}"
+    bar = f"{'█' * filled}{'░' * (BAR_CELLS - filled)} {done:,}/{total:,}"
     if not 0 < share_of_work < 1:
-        return text
-    return f"{text}, about {duration(seconds / share_of_work - seconds)} left"
+        return verbatim(bar)
+    time = duration(seconds / share_of_work - seconds)
+    return phrase("{bar}, about {time} left", bar=bar, time=time)
 
 
-def duration(seconds: float) -> str:
-    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
+def duration(seconds: float) -> Phrase:
+    for unit, size in UNITS.items():
         if seconds >= 1.5 * size:
-            return f"{round(seconds / size)} {unit}"
-    return f"{max(1, round(seconds))} s"
+            return phrase(unit, count=round(seconds / size))
+    return phrase("{count} s", count=max(1, round(seconds)))

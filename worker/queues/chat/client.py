@@ -17,6 +17,7 @@ from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
 from model.translation import Translation
+from model.wording import translatable
 from worker.queues.chat.messages import (
     REQUEST_LEASE_SECONDS,
     ChatReply,
@@ -27,9 +28,10 @@ from worker.queues.chat.messages import (
 from worker.queues.connection import CHAT_QUEUE, REDIS_DOWN, TRANSLATE_TASK, connect, create_app
 from worker.queues.heartbeats import alive
 
-NO_WORKER = "No translation worker is running; please try again shortly."
-QUEUE_FULL = "The translation queue is full; please try again shortly."
-TOO_SLOW = "The translation took too long and was dropped; please try again shortly."
+NO_WORKER = translatable("No translation worker is running; please try again shortly.")
+QUEUE_FULL = translatable("The translation queue is full; please try again shortly.")
+TOO_SLOW = translatable("The translation took too long and was dropped; please try again shortly.")
+SHUTTING_DOWN = translatable("Fanyi is shutting down; please try again shortly.")
 
 POLL_SECONDS = 0.5  # under the socket timeout
 SILENCE_SECONDS = 5
@@ -63,7 +65,7 @@ class ChatClient:
 
     def __exit__(self, *_: object) -> None:
         self.closed.set()
-        self.fail_all("Fanyi is shutting down; please try again shortly.")
+        self.fail_all(SHUTTING_DOWN)
         self.sender.shutdown(cancel_futures=True)
         with suppress(RedisError):
             self.drop_abandoned()

@@ -18,6 +18,7 @@ from redis import RedisError
 from model.errors import FanyiError
 from model.store.serving import ServingModel
 from model.translation import Translate
+from model.wording import translatable
 from worker.logs import start_logging
 from worker.processes import stop_event
 from worker.queues.bulk.ledger import Ledger
@@ -32,7 +33,7 @@ POLL_SECONDS = 0.2
 IDLE_SECONDS = 600  # then it ends, and gives its memory back
 HUNG_AFTER_SECONDS = 600
 MAX_TRIES = 5
-FAILED = "Something went wrong while putting that file together."
+FAILED = translatable("Something went wrong while putting that file together.")
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from redis import Redis, RedisError
 
 from model.errors import FanyiError
+from model.wording import translatable
 from worker.queues.chat.messages import (
     REPLY_SECONDS,
     ChatReply,
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 MAX_DELIVERIES = 2
 COUNT_SECONDS = 150  # longer than any client waits
-FAILED = "Something went wrong while translating that text."
+FAILED = translatable("Something went wrong while translating that text.")
 
 
 def translate(request_id: str, redis: Redis, batcher: Batcher) -> None:

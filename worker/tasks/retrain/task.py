@@ -13,6 +13,7 @@ from model.errors import FanyiError
 from model.store.manifest import CURVE, REPORT
 from model.training.request import RetrainRequest
 from model.training.retrain import NICENESS, Retrain
+from model.wording import Phrase, translatable
 from worker.logs import start_logging
 from worker.queues.connection import OutageError
 from worker.queues.retrain import RetrainClient, RetrainState
@@ -21,16 +22,16 @@ from worker.settings import Settings, load_settings
 log = logging.getLogger("worker.tasks.retrain.task")  # __name__ is "__main__" here
 
 HUNG_AFTER_SECONDS = 3600
-FAILED = "Something went wrong while training; the trainer's log says where."
+FAILED = translatable("Something went wrong while training; the trainer's log says where.")
 
 
 def run_to_end(
     request: RetrainRequest, retrains: RetrainClient, settings: Settings
 ) -> tuple[RetrainState, str, bytes]:
-    def report(status: str) -> None:
+    def report(status: Phrase) -> None:
         signal.alarm(HUNG_AFTER_SECONDS)  # unhandled, so it ends the process even inside C code
         with suppress(RedisError):
-            if not retrains.show(request, status):
+            if not retrains.show(request, str(status)):
                 sys.exit()
 
     corpus = retrains.corpus()
@@ -38,7 +39,8 @@ def run_to_end(
         request, settings.store, settings.fanyi_threads, settings.fanyi_corpus_url, report
     )
     try:
-        folder = run.run_to_end(corpus)
+        run.run_to_end(corpus)
+        folder = settings.store.folder(request.name)
         return (
             RetrainState.DONE,
             (folder / REPORT).read_text("utf-8"),
