@@ -19,12 +19,12 @@ from model.networks.checkpoint import BUNDLED
 from model.store.loading import load_translator
 from model.training.corpus import read_corpus
 from model.translation import Request
-from worker.formats.context import Options
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import TERMINAL
+from worker.queues.bulk.job import TERMINAL, new_record
+from worker.queues.bulk.options import Options
 from worker.queues.chat.client import ChatClient
 from worker.settings import Settings
-from worker.tasks.bulk.plan import Chunk, cut_into_chunks, plan_job
+from worker.tasks.bulk.plan import Chunk, cut_into_chunks
 
 LARGE, SMALL, BESIDE_CHAT = 100_000, 10_000, 12_000
 OPENERS = ["Well", "Yes", "OK", "So", "Now", "Look", "Hey", "No"]
@@ -72,13 +72,13 @@ def in_process_rate(lines: list[str], offset: int) -> float:
 
 def chat_beside_a_job(cluster: Cluster, lines: list[str], chat: list[str]) -> None:
     jobs = JobClient(cluster.url, Settings())
-    plan = plan_job(TERMINAL, "a.txt", "".join(lines).encode(), Options(), (), jobs.settings)
+    record = new_record(TERMINAL, "a.txt", Options(), jobs.settings)
     with ChatClient(cluster.url, 500) as queue:
         print(f"Chat alone: {spread([time_one(queue, message) for message in chat])}")
-        jobs.submit(plan)
-        wait_for(lambda: jobs.get(TERMINAL, plan.record.id).chunks_done)
+        jobs.submit(record, "".join(lines).encode())
+        wait_for(lambda: jobs.get(TERMINAL, record.id).chunks_done)
         print(f"Chat beside a job: {spread([time_one(queue, message) for message in chat])}")
-        assert not jobs.get(TERMINAL, plan.record.id).has_ended
+        assert not jobs.get(TERMINAL, record.id).has_ended
 
 
 def main(corpus: Path, chat: Path) -> None:

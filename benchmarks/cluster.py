@@ -89,10 +89,13 @@ class Cluster:
 
     def start_service(self, role: Role, command: Sequence[str] = ()) -> Process:
         process = self.start(*(command or (FANYI, role)), REDIS_URL=self.url)
-        name = f"{socket.gethostname()}:{process.pid}"
-        wait_for(lambda: process.poll() is not None or name in alive(self.redis, role))
+        wait_for(lambda: process.poll() is not None or process.pid in self.pids(role))
         assert process.poll() is None, self.log
         return process
+
+    def pids(self, role: Role) -> set[int]:
+        """Of the processes that have a heartbeat in that role."""
+        return {int(name.rpartition(":")[2]) for name in alive(self.redis, role)}
 
     def start_worker(self, command: Sequence[str] = ()) -> Process:
         return self.start_service("worker", command)

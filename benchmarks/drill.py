@@ -19,13 +19,13 @@ from model.store.manifest import Architecture
 from model.training.corpus import CHAT_TRAIN, read_corpus
 from model.training.request import new_request
 from model.translation import Translation
-from worker.formats.context import Options
 from worker.queues.bulk.client import JobClient
+from worker.queues.bulk.job import new_record
+from worker.queues.bulk.options import Options
 from worker.queues.chat.client import ChatClient
 from worker.queues.connection import OutageError
 from worker.queues.retrain import RetrainClient, RetrainState
 from worker.settings import Settings
-from worker.tasks.bulk.plan import plan_job
 
 FAULT_EVERY_SECONDS = 25
 FREEZE_SECONDS = 8
@@ -73,15 +73,15 @@ def keep_a_job_running(url: str, owner: int, lines: list[str], stop: threading.E
 
 
 def run_job(jobs: JobClient, owner: str, content: bytes) -> bytes:
-    plan = plan_job(owner, "drill.txt", content, Options(), (), jobs.settings)
+    record = new_record(owner, "drill.txt", Options(), jobs.settings)
     while True:
         with suppress(OutageError):
-            if not jobs.find(plan.record.id):  # a timeout may have hidden a success
-                jobs.submit(plan)
+            if not jobs.find(record.id):  # a timeout may have hidden a success
+                jobs.submit(record, content)
             break
         time.sleep(1)
-    wait_for(lambda: jobs.get(owner, plan.record.id).has_ended, PATIENCE_SECONDS, pause=0.5)
-    output = wait_for(lambda: jobs.output(jobs.get(owner, plan.record.id)))
+    wait_for(lambda: jobs.get(owner, record.id).has_ended, PATIENCE_SECONDS, pause=0.5)
+    output = wait_for(lambda: jobs.output(jobs.get(owner, record.id)))
     while True:
         with suppress(OutageError):
             jobs.remove_all(owner)
@@ -151,7 +151,7 @@ def main(minutes: float) -> None:
         wait_for(lambda: not retrains.running(), PATIENCE_SECONDS, pause=1)
         retrain = retrains.latest()
         assert retrain and retrain.state is RetrainState.DONE, retrain
-        print(f"The retrain ended: {retrain.status.splitlines()[1]}")
+        print(f"The retrain ended: {str(retrain.status).splitlines()[1]}")
 
         print(f"MiB before each fault: {[round(sample) for sample in memory]}")
         half = len(memory) // 2

@@ -9,8 +9,8 @@ from functools import partial
 from benchmarks.text import cpu_seconds
 from model.errors import FanyiError
 from model.language import Target
-from worker.formats.context import Options
 from worker.formats.document import Document
+from worker.queues.bulk.options import Options
 
 SIZES = (10_000, 40_000)
 CUE = "1\n00:00:01,000 --> 00:00:02,000\n"

@@ -40,22 +40,20 @@ class Backend:
         self.latencies: deque[float] = deque(maxlen=200)
 
     async def glossary(self, requester: Requester) -> tuple[Term, ...]:
-        if not requester.server_id or not requester.server.revision:
-            return ()
-        return await asyncio.to_thread(
-            self.glossaries.terms, requester.server_id, requester.server.revision
-        )
+        stored = requester.glossary
+        return await asyncio.to_thread(self.glossaries.terms, *stored) if stored else ()
 
     async def translate(
         self, requester: Requester, text: str, target: Target | None
     ) -> Translation:
-        start, glossary = time.monotonic(), await self.glossary(requester)
+        start = time.monotonic()
         if not target and requester.script is Target.TRADITIONAL:
             language = language_of(await asyncio.to_thread(mask_markup, text, Masks()))
             target = Target.ENGLISH if language is Language.CHINESE else requester.script
         key = requester.server_id or requester.user_id
         async with self.places.setdefault(key, asyncio.Semaphore(IN_FLIGHT_PER_SERVER)):
-            (translation,) = await asyncio.wrap_future(self.queue.submit([text], target, glossary))
+            future = self.queue.submit([text], target, server_glossary=requester.glossary)
+            (translation,) = await asyncio.wrap_future(future)
         self.latencies.append(time.monotonic() - start)
         return translation
 

@@ -3,38 +3,70 @@
 import json
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from cli.destination import Destination
 from cli.status_line import status_line
 from model.errors import FanyiError
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import JobRecord, Summary
+from worker.queues.bulk.job import Job, JobRecord, Plan, Summary
 from worker.queues.connection import OutageError
 
 POLL_SECONDS = 0.25
 OUTAGE_SECONDS = 300
 
 
-def wait_for(record: JobRecord, jobs: JobClient) -> tuple[bytes, Summary]:
-    later = f"the job goes on, and `fanyi jobs fetch {record.id}` gets its result."
-    last_contact = time.monotonic()
+def how_to_fetch(record: JobRecord) -> str:
+    return f"the job goes on, and `fanyi jobs fetch {record.id}` gets its result."
+
+
+@contextmanager
+def outlasting_ctrl_c(record: JobRecord) -> Iterator[None]:
     try:
-        with status_line() as show:
-            while time.monotonic() - last_contact < OUTAGE_SECONDS:
-                try:
-                    job = jobs.get(record.owner, record.id)
-                    if job.has_ended:
-                        output = jobs.output(job)
-                        assert job.summary
-                        return output, job.summary
-                    last_contact = time.monotonic()
-                    show(job.status)
-                except OutageError:
-                    show("waiting for Redis")
-                time.sleep(POLL_SECONDS)
+        yield
     except KeyboardInterrupt:
-        raise FanyiError(f"Stopped waiting; {later}") from None
-    raise FanyiError(f"Redis can't be reached; once it is back {later}")
+        raise FanyiError(f"Stopped waiting; {how_to_fetch(record)}") from None
+
+
+def wait_until(record: JobRecord, jobs: JobClient, reached: Callable[[Job], object]) -> Job:
+    """Raises the job's error if it fails."""
+    last_contact = time.monotonic()
+    with outlasting_ctrl_c(record), status_line() as show:
+        while time.monotonic() - last_contact < OUTAGE_SECONDS:
+            try:
+                job = jobs.get(record.owner, record.id)
+                if job.was_refused:  # there is nothing to fetch, so nothing is kept
+                    jobs.remove(record.owner, record.id, even_if_ended=True)
+                if job.error:
+                    raise FanyiError(job.error)
+                if reached(job):
+                    return job
+                last_contact = time.monotonic()
+                show(job.status)
+            except OutageError:
+                show("waiting for Redis")
+            time.sleep(POLL_SECONDS)
+    raise FanyiError(f"Redis can't be reached; once it is back {how_to_fetch(record)}")
+
+
+def wait_for_plan(record: JobRecord, jobs: JobClient) -> Plan:
+    plan = wait_until(record, jobs, lambda job: job.plan).plan
+    assert plan
+    return plan
+
+
+def wait_for_output(record: JobRecord, jobs: JobClient) -> tuple[bytes, Summary]:
+    outputs: list[bytes] = []
+
+    def fetch(job: Job) -> bool:  # inside the wait, which outlasts an outage
+        if job.has_ended:
+            outputs.append(jobs.output(job))
+        return job.has_ended
+
+    summary = wait_until(record, jobs, fetch).summary
+    assert summary
+    return outputs[0], summary
 
 
 def deliver(output: bytes, summary: Summary, destination: Destination, as_json: bool) -> None:

@@ -1,9 +1,11 @@
-"""How our processes end."""
+"""How our processes end, or are interrupted."""
 
 import ctypes
 import signal
 import sys
-import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
 
 PR_SET_PDEATHSIG = 1
 
@@ -14,10 +16,20 @@ def end_with_parent() -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
-def stop_event() -> threading.Event:
-    """Set by SIGTERM or Ctrl-C."""
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        # From a thread: the handler may have interrupted a wait that holds the event's lock.
-        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
-    return stop
+class TimeLimitError(Exception):
+    """No FanyiError, so that the interrupted code can't take it for a failure of its own."""
+
+
+@contextmanager
+def processor_time_limit(seconds: float) -> Iterator[None]:
+    """Only for the main thread."""
+
+    def interrupt(*_: object) -> NoReturn:
+        raise TimeLimitError
+
+    signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

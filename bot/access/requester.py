@@ -6,6 +6,7 @@ import discord
 
 from bot.storage.preferences import Preferences
 from model.language import Target
+from worker.queues.glossaries import GlossaryRevision
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class Requester:
     @property
     def private(self) -> bool:
         return bool(self.server.private if self.user.private is None else self.user.private)
+
+    @property
+    def glossary(self) -> GlossaryRevision | None:
+        if self.server_id and self.server.revision:
+            return GlossaryRevision(self.server_id, self.server.revision)
+        return None
 
     @property
     def is_automatic(self) -> bool:

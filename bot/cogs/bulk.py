@@ -1,26 +1,23 @@
 """/bulk."""
 
 import asyncio
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.access.requester import Requester
 from bot.backend import Backend
-from bot.cogs.delivery import DeliveryCog, Watch
+from bot.cogs.delivery import DeliveryCog
 from bot.ui.cancel_button import CancelButton
 from bot.ui.job_messages import progress_text
 from bot.ui.options import TARGET_CHOICES
 from model.files import check_size
 from model.language import Target
-from model.text.glossary import Term
-from worker.formats.context import Options
-from worker.formats.document import safe_name
 from worker.queues.bulk.client import JobClient
-from worker.tasks.bulk.plan import Plan, plan_job
+from worker.queues.bulk.file_names import safe_name
+from worker.queues.bulk.job import new_record
+from worker.queues.bulk.options import Options
 
 ENCODINGS = {
     "UTF-8": "UTF-8",
@@ -40,7 +37,7 @@ def name_as_saved(file: discord.Attachment) -> str:
 class BulkCog(commands.Cog):
     def __init__(self, backend: Backend, jobs: JobClient, delivery: DeliveryCog) -> None:
         self.backend, self.jobs, self.delivery = backend, jobs, delivery
-        self.reading = asyncio.Semaphore(2)  # bounds the memory of files being parsed
+        self.downloads = asyncio.Semaphore(4)  # bounds the memory of files on their way to Redis
 
     @app_commands.command(description="Translate a file: txt, md, srt, vtt, csv, tsv, json or po")
     @app_commands.describe(
@@ -71,36 +68,18 @@ class BulkCog(commands.Cog):
         await interaction.response.defer(ephemeral=not public, thinking=True)
         await asyncio.to_thread(self.jobs.check_room, owner, file.size)
         options = Options(
-            to=Target(to) if to else None, column=column, bilingual=bilingual, encoding=encoding
+            to=Target(to) if to else None,
+            script=requester.script,
+            column=column,
+            bilingual=bilingual,
+            encoding=encoding,
         )
-        async with self.reading:
-            content, terms = await file.read(), await self.backend.glossary(requester)
-            plan = await asyncio.to_thread(self.plan, requester, name, content, options, terms)
-
-        job_id = plan.record.id
-        self.delivery.watches[job_id] = watch = Watch(interaction)
-        try:
-            await asyncio.to_thread(self.jobs.submit, plan)
-            text = progress_text(await asyncio.to_thread(self.jobs.get, owner, job_id))
-            view = discord.ui.View(timeout=None).add_item(CancelButton(job_id, requester.locale))
+        record = new_record(owner, name, options, settings, requester.locale.value)
+        with self.delivery.watching(record.id, interaction) as watch:
+            async with self.downloads:
+                content, terms = await file.read(), await self.backend.glossary(requester)
+                await asyncio.to_thread(self.jobs.submit, record, content, terms)
+            text = progress_text(await asyncio.to_thread(self.jobs.get, owner, record.id))
+            view = discord.ui.View(timeout=None).add_item(CancelButton(record.id, requester.locale))
             await interaction.edit_original_response(content=text, view=view)
             watch.shown = text
-        except BaseException:
-            del self.delivery.watches[job_id]  # if it was queued, it comes by DM
-            raise
-
-    def plan(
-        self,
-        requester: Requester,
-        name: str,
-        content: bytes,
-        options: Options,
-        terms: tuple[Term, ...],
-    ) -> Plan:
-        plan = plan_job(str(requester.user_id), name, content, options, terms, self.jobs.settings)
-        if not options.to and plan.record.target not in (Target.ENGLISH, requester.script):
-            options = options.model_copy(update={"to": requester.script})
-            return self.plan(requester, name, content, options, terms)
-        return replace(
-            plan, record=plan.record.model_copy(update={"locale": requester.locale.value})
-        )

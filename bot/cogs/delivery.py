@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import discord
@@ -40,6 +41,16 @@ class DeliveryCog(commands.Cog):
     async def cog_unload(self) -> None:
         self.tick.cancel()
 
+    @contextmanager
+    def watching(self, job_id: str, interaction: discord.Interaction) -> Iterator[Watch]:
+        """If the block fails after the job was queued, its result comes by DM."""
+        self.watches[job_id] = watch = Watch(interaction)
+        try:
+            yield watch
+        except BaseException:
+            del self.watches[job_id]
+            raise
+
     @tasks.loop(seconds=TICK_SECONDS)
     async def tick(self) -> None:
         with suppress(OutageError):
@@ -63,6 +74,8 @@ class DeliveryCog(commands.Cog):
             return
         if job and not (watch and await self.answer(job, watch.interaction)):
             await self.send_privately(job)
+        elif job and job.was_refused:  # its owner has the reason, and there is nothing to fetch
+            await asyncio.to_thread(self.jobs.remove, job.record.owner, job_id, even_if_ended=True)
         elif watch and not job:
             with suppress(discord.HTTPException):
                 await watch.interaction.edit_original_response(

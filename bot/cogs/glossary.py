@@ -16,8 +16,8 @@ from model.errors import FanyiError
 from model.files import check_size, decode_text
 from model.text.glossary import MAX_TERM_LENGTH, Term, fold
 from model.wording import joined, phrase
-from worker.formats.document import safe_name
 from worker.formats.glossary_file import MAX_MEBIBYTES, parse_glossary, write_glossary
+from worker.queues.bulk.file_names import safe_name
 
 PAGE_TERMS = 20
 LISTED_LENGTH = 45  # of each side, once escaped, so that a page fits a message

@@ -10,8 +10,9 @@ from discord.ext import commands
 from bot.backend import Backend
 from bot.locale.catalogue import tell
 from model.wording import joined, phrase
+from worker.queues.app import CHAT
 from worker.queues.chat.client import QUEUE_FULL
-from worker.queues.connection import CHAT_QUEUE, plain_errors
+from worker.queues.connection import plain_errors
 from worker.queues.heartbeats import serving_models
 
 
@@ -44,4 +45,4 @@ class StatusCog(commands.Cog):
     @plain_errors(QUEUE_FULL)
     def read_queue(self) -> tuple[list[str], int]:
         redis = self.backend.queue.redis
-        return serving_models(redis), redis.llen(CHAT_QUEUE)
+        return serving_models(redis), redis.llen(CHAT.name)

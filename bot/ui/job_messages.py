@@ -35,10 +35,8 @@ def for_owner(job: Job, message: Phrase) -> str:
 
 
 def title(job: Job) -> Phrase:
-    record = job.record
-    return phrase(
-        "`{name}` → {target} (job `{id}`)", name=record.name, target=record.target, id=record.id
-    )
+    name = f"`{job.record.name}` → {job.target}" if job.target else f"`{job.record.name}`"
+    return phrase("{name} (job `{id}`)", name=name, id=job.record.id)
 
 
 def titled(job: Job, *lines: Phrase) -> str:
@@ -53,10 +51,11 @@ def progress_text(job: Job) -> str:
 def outcome(job: Job, jobs: JobClient, upload_bytes: int) -> list[Part]:
     """Blocks, to fetch and perhaps compress the file."""
     if job.error:
-        heading, reason = titled(job, phrase("The job failed.")), for_owner(job, phrase(job.error))
+        heading, reason = titled(job, phrase("The job failed.")), for_owner(job, job.error)
         return [Part(f"{heading} {plain(reason)}")]
-    files = fit(job.record.output_name, jobs.output(job), upload_bytes - UPLOAD_MARGIN_BYTES)
-    assert job.summary
+    output = jobs.output(job)
+    assert job.plan and job.summary
+    files = fit(job.plan.output_name, output, upload_bytes - UPLOAD_MARGIN_BYTES)
     notes = [job.summary.sentence]
     if len(files) > 1:
         notes.append(

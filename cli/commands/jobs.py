@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.destination import Destination
-from cli.job_result import deliver, wait_for
+from cli.job_result import deliver, wait_for_output, wait_for_plan
 from cli.local_queue import require_queue
 from cli.options import (
     ForceOption,
@@ -41,11 +41,19 @@ def list_jobs(as_json: JsonOption = False) -> None:
     for job in open_jobs().owned_by(TERMINAL):
         record = job.record
         if as_json:
-            facts = {"id": record.id, "name": record.name, "to": record.target, "state": job.state}
-            counts = {"segments": record.segments, "segments_done": job.segments_done}
-            print(json.dumps({**facts, **counts, "error": job.error}, ensure_ascii=False))
+            facts = {"id": record.id, "name": record.name, "to": job.target, "state": job.state}
+            counts = {
+                "segments": job.plan.segments if job.plan else 0,
+                "segments_done": job.segments_done,
+            }
+            print(
+                json.dumps(
+                    {**facts, **counts, "error": job.error and str(job.error)}, ensure_ascii=False
+                )
+            )
         else:
-            print(f"{record.id}  {record.name} → {record.target}  {job.status}")
+            name = f"{record.name} → {job.target}" if job.target else record.name
+            print(f"{record.id}  {name}  {job.status}")
 
 
 @jobs_app.command()
@@ -59,8 +67,8 @@ def fetch(
 
     jobs = open_jobs()
     record = jobs.get(TERMINAL, job_id).record
-    destination = Destination(output, Path(record.output_name), force)
-    deliver(*wait_for(record, jobs), destination, as_json)
+    destination = Destination(output, Path(wait_for_plan(record, jobs).output_name), force)
+    deliver(*wait_for_output(record, jobs), destination, as_json)
 
 
 @jobs_app.command()

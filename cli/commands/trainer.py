@@ -1,5 +1,7 @@
 """`fanyi trainer`."""
 
+import typer
+
 from cli.local_queue import require_queue
 from worker.logs import start_logging
 from worker.settings import load_settings
@@ -11,4 +13,4 @@ def trainer() -> None:
 
     start_logging("trainer")
     settings = load_settings()
-    run_trainer(settings, require_queue(settings))
+    raise typer.Exit(run_trainer(settings, require_queue(settings)))

@@ -16,7 +16,7 @@ from model.translation import Request, Translation
 
 BEAM_WIDTH = 4
 
-compile_glossary = lru_cache(maxsize=16)(Glossary)
+compile_glossary = lru_cache(maxsize=64)(Glossary)
 
 
 @dataclass(frozen=True)

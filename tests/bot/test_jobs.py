@@ -142,12 +142,29 @@ async def test_cancelling_by_command_ends_the_progress_message(idle):
     ],
     ids=["broken", "large", "markup"],
 )
-async def test_a_bad_file_is_refused_and_not_queued(idle, idle_host, file, message):
-    (reply,) = replies(await idle.slash("bulk", file=file))
+async def test_a_bad_file_is_refused_and_not_kept(idle, idle_host, file, message):
+    result = await idle.slash("bulk", file=file)
+    await advance(idle, None)
+    (reply,) = replies(result)
     assert message in reply.content
     assert reply.ephemeral
-    assert len(idle.env.errors) == 1
+    assert len(idle.env.errors) == (len(file[1]) > 2**20)  # the others are a worker's to refuse
     assert idle_host.redis.keys("fanyi:job*") == []
+
+
+@pytest.mark.parametrize(
+    ("header", "script", "translation"),
+    [("zh_TW", "zh", "我愛你。"), ("zh_CN", "zh-Hant", "我爱你。"), ("", "zh-Hant", "我愛你。")],
+)
+async def test_a_catalogues_own_language_beats_the_script_that_is_set(
+    idle, translate_all, header, script, translation
+):
+    await idle.slash("settings me", script=script)
+    text = f'msgid ""\nmsgstr "Language: {header}\\n"\n\nmsgid "I love you."\nmsgstr ""\n'
+    result = await idle.slash("bulk", file=("a.po", text.encode()))
+    await advance(idle, translate_all)
+    output = (await result.response.attachments[0].read()).decode()
+    assert (f"Language: {header or 'zh_TW'}" in output, translation in output) == (True, True)
 
 
 async def test_a_long_list_of_doubtful_lines_comes_as_a_file(idle, translate_all):

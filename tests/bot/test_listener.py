@@ -89,6 +89,16 @@ async def test_a_flag_is_no_way_to_post_in_a_read_only_channel(reading):
     assert said(reading) == []
 
 
+async def test_an_edit_passes_the_same_admission_as_a_command(reading):
+    message = await reading.member.send(reading.channel, "I have 77 books.")
+    await reading.member.react(message, "🇨🇳")
+    assert len(said(reading)) == 1
+    other = reading.guild.create_text_channel("translations")
+    await reading.manage("settings channels", rule="allow", channel=other)
+    await reading.member.edit(message, "I love you.")
+    assert said(reading) == []
+
+
 async def test_missing_permissions_are_named_and_only_once(automatic):
     await automatic.deny(automatic.env.bot.user, read_message_history=False, attach_files=False)
     names = "Read Message History, Attach Files."

@@ -109,6 +109,6 @@ async def test_replies_follow_the_users_locale(server, locale):
     for command in ("help", "status", "settings me", "jobs", "forget"):
         content = replies(await server.slash(command))[0].content
         assert not re.search("[a-z]{3}", re.sub("`.*?`|Fanyi", "", content))
-    (refusal,) = replies(await server.slash("bulk", file=("a.csv", b"a,b\nHi you,Go on")))
-    assert not english_in(refusal.content)
-    assert len(server.env.errors) == 1
+    result = await server.slash("bulk", file=("a.csv", b"a,b\nHi you,Go on"))
+    await server.tick_until(lambda: "看不出 a.csv 的哪一栏是正文" in result.response.content)
+    assert not english_in(result.response.content)

@@ -42,6 +42,20 @@ def test_bulk_through_the_queue_then_fetch_and_delete(stack, tmp_path):
     assert stack.jobs().owned_by("terminal") == []
 
 
+def test_through_the_queue_a_broken_file_or_a_taken_name_is_refused_and_not_kept(stack, tmp_path):
+    (tmp_path / "a.json").write_text('{\n"a": }')
+    (tmp_path / "b.txt").write_text("Hello")
+    (tmp_path / "b.zh.txt").write_text("mine")
+    for name, options, message in [
+        ("a.json", [], "a.json, line 2: this is not valid JSON"),
+        ("a.json", ["--detach"], "a.json, line 2: this is not valid JSON"),
+        ("b.txt", [], "b.zh.txt exists"),
+    ]:
+        done = stack.run("bulk", tmp_path / name, *options, REDIS_URL=stack.url)
+        assert (done.returncode, done.stdout, message in done.stderr) == (1, "", True)
+        assert stack.jobs().owned_by("terminal") == []
+
+
 def test_a_job_outlives_its_command_and_can_be_cancelled(idle_host, tmp_path):
     host, source = idle_host, tmp_path / "a.txt"
     source.write_text("Hello")
@@ -55,7 +69,7 @@ def test_a_job_outlives_its_command_and_can_be_cancelled(idle_host, tmp_path):
     second = host.run("bulk", source, "--detach", REDIS_URL=host.url).stdout.strip()
     assert host.run("jobs", "cancel", job.record.id, REDIS_URL=host.url).returncode == 0
     listed = host.run("jobs", "list", REDIS_URL=host.url).stdout
-    assert listed == f"{second}  a.txt → zh  waiting for a worker\n"
+    assert listed == f"{second}  a.txt  waiting for a worker\n"
 
 
 @pytest.mark.parametrize(
@@ -74,14 +88,14 @@ def test_a_refusal_is_one_sentence(host, content, arguments, message):
     assert message in done.stderr
 
 
-def test_killing_a_worker_and_then_redis_loses_and_doubles_no_line(host, monkeypatch):
+def test_killing_a_worker_and_then_redis_loses_and_doubles_no_line(host):
     def chunks_done():
         return jobs.get("1", job_id).chunks_done
 
     def leases():
-        return host.redis.zcount(f"fanyi:job:{job_id}:todo", 1, "inf")
+        return sum(name.startswith(b"holder:") for name in host.redis.hkeys(f"fanyi:job:{job_id}"))
 
-    monkeypatch.setattr("worker.tasks.bulk.plan.CHUNK_BYTES", 1500)
+    host.change_constants({"worker.tasks.bulk.plan.CHUNK_BYTES": 1500})
     redis, jobs = host.start_redis(), host.jobs()
     first, second = host.start_worker(), host.start_worker()
     job_id = submit(jobs, numbered(1000))
@@ -93,7 +107,7 @@ def test_killing_a_worker_and_then_redis_loses_and_doubles_no_line(host, monkeyp
     before = chunks_done()
     kill(redis)
     host.start_redis()
-    assert before <= chunks_done() < jobs.get("1", job_id).record.chunks
+    assert before <= chunks_done() < jobs.get("1", job_id).plan.chunks
     wait_for(lambda: jobs.get("1", job_id).has_ended, 240)  # bulk yields to other tests
     job = jobs.get("1", job_id)
     assert_complete(jobs.output(job), 1000)

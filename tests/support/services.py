@@ -1,6 +1,7 @@
 """Real processes for the tests: redis-server, and `fanyi` as a user would start it."""
 
 import base64
+import json
 import subprocess
 from pathlib import Path
 
@@ -17,7 +18,22 @@ class Host(Cluster):
 
     def __init__(self, folder):
         super().__init__(folder)
-        self.environment["PYTHONPATH"] = str(Path(__file__).parent / "offline_discord")
+        self.environment["PYTHONPATH"] = str(Path(__file__).parent / "startup")
+
+    def change_constants(self, constants):
+        """In the processes started from now on, so that no test waits for minutes."""
+        self.environment["TEST_CONSTANTS"] = json.dumps(constants)
+
+    def allow_faults(self):
+        """In the processes started from now on; startup/faults.py has the words."""
+        self.environment["TEST_FAULTS"] = "1"
+
+    def stalled_pids(self):
+        path = self.folder / "stalled"
+        return [int(pid) for pid in path.read_text().split()] if path.exists() else []
+
+    def end_stall(self):
+        (self.folder / "stalled").unlink()
 
     def run(self, *arguments, stdin=b"", **environment):
         done = subprocess.run(

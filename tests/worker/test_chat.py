@@ -1,7 +1,7 @@
 """The client against a real Redis and real workers, healthy and not."""
 
 import signal
-import sys
+from concurrent.futures import wait
 
 import pytest
 
@@ -10,11 +10,11 @@ from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
 from tests.support.jobs import submit
-from tests.support.paths import SUPPORT
-from worker.queues.chat.client import NO_WORKER, QUEUE_FULL, REDIS_DOWN, ChatClient
-from worker.queues.chat.messages import REPLY_SECONDS, ChatRequest, replies_key, request_key
-from worker.queues.connection import CHAT_QUEUE, TRANSLATE_TASK
-from worker.tasks.chat.task import FAILED
+from worker.queues.app import CHAT
+from worker.queues.chat.client import NO_WORKER, QUEUE_FULL, REDIS_DOWN, ChatClient, Pending
+from worker.queues.chat.messages import FAILED, REPLY_SECONDS, ChatRequest, replies_key, request_key
+from worker.queues.glossaries import GlossaryRevision, GlossaryStore
+from worker.tasks.chat.task import MAX_DEATHS
 from worker.tasks.retention import REWRITE_EVERY_SECONDS, REWRITTEN_KEY, rewrite_if_due
 
 # Distinct sentences, enough to keep a worker busy for a few seconds.
@@ -32,7 +32,7 @@ def refusal(future):
 
 def send_by_hand(queue, request_id, content):
     queue.redis.set(request_key(request_id), content, ex=60)
-    queue.app.send_task(TRANSLATE_TASK, [request_id])
+    queue.app.send_task(CHAT.task, [request_id])
 
 
 def test_each_of_many_requests_gets_its_own_answer(queue):
@@ -49,6 +49,24 @@ def test_the_target_and_glossary_travel_with_the_request(queue, translate):
     (translation,) = queue.submit([request[0]], *request[1:]).result(60)
     assert translation.text == translate(*request).text
     assert "苦力怕" in translation.text
+
+
+def test_a_servers_glossary_travels_as_its_revision(queue, stack):
+    terms = [Term("creeper", "苦力怕"), *(Term(f"term{n}", f"词{n}") for n in range(4000))]
+    for translation in ("苦力怕", "爬行者"):
+        GlossaryStore(stack.redis).add_terms(77, [*terms, Term("creeper", translation)])
+        named = GlossaryRevision(77, stack.redis.hget("fanyi:server:77", "revision").decode())
+        (result,) = queue.submit(["I saw a creeper."], None, server_glossary=named).result(60)
+        assert translation in result.text
+    stack.redis.delete("fanyi:server:77", "fanyi:glossary:77")
+
+
+def test_an_unreadable_reply_fails_its_own_request_at_most(queue, stack):
+    queue.pending["odd"] = odd = Pending()
+    junk = [b"\xff", b"[]", b"{}", b'{"request_id": []}', b'{"request_id": "odd", "error": 7}']
+    stack.redis.rpush(replies_key(queue.id), *junk)
+    assert refusal(odd.result) == FAILED
+    assert queue.submit(["I love you."], None).result(60)[0].text == "我爱你。"
 
 
 def test_a_reply_that_nobody_collects_expires(queue):
@@ -92,7 +110,7 @@ def test_a_frozen_worker_fills_the_queue_and_what_was_given_up_is_dropped(host):
         wait_for(lambda: not host.redis.keys("fanyi:request:*"))
     host.redis.config_resetstat()
     worker.send_signal(signal.SIGCONT)
-    wait_for(lambda: not host.redis.exists(CHAT_QUEUE, "fanyi:unacked"))
+    wait_for(lambda: not host.redis.exists(CHAT.name, "fanyi:unacked"))
     commands = host.redis.info("commandstats")
     assert "cmdstat_get" in commands  # it looked for the requests
     assert "cmdstat_rpush" not in commands  # and answered none
@@ -111,20 +129,58 @@ def test_sigterm_finishes_the_work_in_hand(host):
     assert worker.wait(30) == 0
 
 
-def test_another_worker_takes_over_from_a_killed_one(host):
-    host.start_redis()
-    first, second = host.start_worker(), host.start_worker()
+def redeliver(host):
+    """As if the visibility timeout had passed."""
+    tasks = wait_for(lambda: host.redis.zrange("fanyi:unacked-index", 0, -1))
+    host.redis.zadd("fanyi:unacked-index", dict.fromkeys(tasks, 0))
+    wait_for(lambda: host.redis.zcount("fanyi:unacked-index", 1, "inf") == len(tasks))
+
+
+def test_another_worker_takes_over_from_a_killed_one(idle_host):
+    host = idle_host
+    host.allow_faults()
+    workers = {worker.pid: worker for worker in (host.start_worker(), host.start_worker())}
     with ChatClient(host.url, 500) as queue:
-        futures = [queue.submit([LONG_TEXT], None) for _ in range(2)]
+        futures = [queue.submit([f"{LONG_TEXT} Don't stall."], None) for _ in range(2)]
         wait_for(lambda: host.redis.hlen("fanyi:unacked") == 2)
-        first.kill()
+        holder = wait_for(host.stalled_pids)[0]  # it is in the middle of one of the two
+        workers.pop(holder).kill()
+        wait_for(lambda: set(host.stalled_pids()) - {holder})
+        while not all(future.done() for future in futures):
+            (host.folder / "stalled").unlink(missing_ok=True)
+            wait(futures, 0.1)
         assert all("299" in future.result(110)[0].text for future in futures)
+    (second,) = workers.values()
     assert second.poll() is None
 
 
+def test_a_slow_worker_is_not_taken_for_dead_however_often_its_task_is_delivered(idle_host):
+    host = idle_host
+    host.allow_faults()
+    host.start_worker(), host.start_worker()
+    with ChatClient(host.url, 500) as queue:
+        future = queue.submit(["I have 77 books in my stall."], None)
+        wait_for(host.stalled_pids)
+        for _ in range(MAX_DEATHS + 1):
+            redeliver(host)
+        assert len(host.stalled_pids()) == 1
+        host.end_stall()
+        assert "77" in future.result(60)[0].text
+    wait_for(lambda: not host.redis.keys("fanyi:holders:*") + host.redis.keys("fanyi:unacked"))
+
+
+def test_a_stuck_worker_counts_as_dead_and_then_ends(idle_host):
+    idle_host.allow_faults()
+    idle_host.change_constants({"worker.tasks.chat.service.STUCK_AFTER_SECONDS": 8})
+    worker = idle_host.start_worker()
+    with ChatClient(idle_host.url, 500) as queue:
+        assert str(queue.submit(["Please stall."], None).exception(60)) == NO_WORKER
+    assert worker.wait(60) == -signal.SIGALRM
+
+
 def test_a_request_that_kills_every_worker_is_given_up(idle_host):
-    command = [sys.executable, SUPPORT / "failing_worker.py"]
-    workers = [idle_host.start_worker(command) for _ in range(3)]
+    idle_host.allow_faults()
+    workers = [idle_host.start_worker() for _ in range(3)]
     with ChatClient(idle_host.url, 500) as queue:
         future = queue.submit(["This is poison."], None)
         for dead in (1, 2):
@@ -152,7 +208,8 @@ def test_redis_at_its_memory_limit_is_a_clear_refusal_and_passes(idle_host):
 
 def test_no_text_reaches_a_log_even_when_its_task_fails(host):
     host.start_redis()
-    worker = host.start_worker([sys.executable, SUPPORT / "failing_worker.py"])
+    host.allow_faults()
+    worker = host.start_worker()
     with ChatClient(host.url, 500) as queue:
         send_by_hand(queue, "malformed", '{"texts": "zebra marker"}')
         bad = queue.submit(["The zebra marker will explode."], None)

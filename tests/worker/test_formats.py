@@ -16,10 +16,11 @@ from markdown_it import MarkdownIt
 from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
-from worker.formats.context import Options
-from worker.formats.document import Document, safe_name
+from worker.formats.document import Document
 from worker.formats.wrapping import unwrap, wrap
-from worker.queues.bulk.job import TERMINAL
+from worker.queues.bulk.file_names import safe_name
+from worker.queues.bulk.job import TERMINAL, new_record
+from worker.queues.bulk.options import Options
 from worker.settings import Settings
 from worker.tasks.bulk.plan import plan_job
 from worker.tasks.bulk.work import assemble, translate_chunk
@@ -29,10 +30,11 @@ HAN = "[\u4e00-\u9fff]"
 CUE = "1\n00:00:01,000 --> 00:00:02,500\n"
 
 
-def plan(name, content, glossary=(), limits=None, **options):
+def plan(name, content, limits=None, **options):
     content = content if isinstance(content, bytes) else content.encode()
     limits = Settings(_env_file=None, **limits or {})
-    return plan_job(TERMINAL, name, content, Options(**options), glossary, limits)
+    record = new_record(TERMINAL, name, Options(**options), limits)
+    return record, content, *plan_job(record, content)
 
 
 def passages(name, text, **options):
@@ -47,12 +49,12 @@ def rewritten(name, text, replace, **options):
 
 @pytest.fixture(scope="module")
 def run(translate_all):
-    def run(*arguments, **options):
-        job, results = plan(*arguments, **options), {}
-        for chunk in job.chunks:
-            results |= translate_chunk(list(chunk), job.record.target, job.glossary, translate_all)
-        output, summary = assemble(job.record, job.content, results, job.glossary, translate_all)
-        assert summary.segments == job.record.segments
+    def run(*arguments, glossary=(), **options):
+        (record, content, found, chunks), results = plan(*arguments, **options), {}
+        for chunk in chunks:
+            results |= translate_chunk(list(chunk), found.target, glossary, translate_all)
+        output, summary = assemble(record, found.target, content, results, glossary, translate_all)
+        assert summary.segments == found.segments
         return output.decode()
 
     return run
@@ -96,7 +98,7 @@ def test_one_direction_holds_for_the_whole_file(run):
 
 
 def test_a_repeated_passage_is_queued_once():
-    assert plan("a.txt", f"{EN}\n  {EN}\nHello\n{EN}").chunks == [{"Hello": 1, EN: 3}]
+    assert plan("a.txt", f"{EN}\n  {EN}\nHello\n{EN}")[-1] == [{"Hello": 1, EN: 3}]
 
 
 def test_a_wrapped_markdown_sentence_is_one_passage_and_keeps_its_lines(run):
@@ -229,7 +231,9 @@ def test_a_table_gains_one_column(run, name, before, after, options):
 def test_nothing_we_write_in_a_table_is_a_formula(run):
     text = f"=text\n- {EN}\n=1+1\n@Tom\n+{EN}\nbomb\n-5"
     rows = list(
-        csv.reader(io.StringIO(run("a.csv", text, (Term("bomb", "=cmd()"),), column="=text")))
+        csv.reader(
+            io.StringIO(run("a.csv", text, glossary=(Term("bomb", "=cmd()"),), column="=text"))
+        )
     )
     assert [row[0] for row in rows] == f"\ufeff{text}".split("\n")
     assert [row[1][:2] for row in rows] == ["'=", "'-", "'=", "'@", "'+", "'=", "-5"]

@@ -3,19 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pydantic import BaseModel
-
 from model.errors import FanyiError, line_error
 from model.language import Target
 from worker.formats.shield import MAX_SHIELDED, Shield
-
-
-class Options(BaseModel, frozen=True):
-    to: Target | None = None  # None: the language that the file is not in
-    column: str | None = None
-    bilingual: bool = False
-    encoding: str = "UTF-8"
-    max_nesting: int = 64
+from worker.queues.bulk.options import Options
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from model.text.script import language_of
 from model.translation import MAX_CHARACTERS
 from model.wording import phrase, translatable
 from worker.formats import csv, json, markdown, po, subtitles, txt
-from worker.formats.context import Context, Options
+from worker.formats.context import Context
+from worker.queues.bulk.options import Options
 
 FORMATS = {
     ".txt": txt,
@@ -31,7 +32,6 @@ FORMATS = {
     ".po": po,
     ".pot": po,
 }
-NAME_BYTES = 200
 DIRECTION_SAMPLE = 500
 BYTE_ORDER_MARK = "\ufeff"
 ANY_LETTER = regex.compile(r"\p{L}")
@@ -45,18 +45,6 @@ ENCODING_ADVICE = translatable(
 class Passage(NamedTuple):
     text: str
     line: int
-
-
-def safe_name(name: str) -> str:
-    """A bare file name, with nothing that a terminal or a file system would act on."""
-    path = PurePosixPath(regex.sub(r'[\p{C}\p{Zl}\p{Zp}<>:"|?*`]', "_", name).replace("\\", "/"))
-    suffix = path.suffix[:20]
-    return path.stem.encode()[:NAME_BYTES].decode(errors="ignore") + suffix
-
-
-def output_name(name: str, target: Target) -> str:
-    path = PurePosixPath(name)
-    return f"{path.stem}.{target}{'.po' if path.suffix.lower() == '.pot' else path.suffix}"
 
 
 class Document:
@@ -95,11 +83,12 @@ class Document:
                 limit=max_lines,
             )
         stated = self.options.to or (po.stated_target(self.text) if self.format is po else None)
-        target = stated or Target.SIMPLIFIED
+        target = stated or self.options.script
         passages = self.passages(target, max_segments)
         if not stated and is_mostly_chinese(passages):
             target = Target.ENGLISH
-            passages = self.passages(target, max_segments)
+            if self.format is po:  # the one format whose passages depend on the target
+                passages = self.passages(target, max_segments)
         if not passages:
             raise FanyiError("{name} has no text to translate.", name=self.name)
         return target, passages

@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 from redis import Redis
 
@@ -24,6 +24,13 @@ redis.call('HSET', KEYS[1], 'version', ARGV[2], 'revision', ARGV[3])
 for at = 4, #ARGV, 2 do redis.call('HSET', KEYS[2], ARGV[at], ARGV[at + 1]) end
 return size
 """
+
+
+class GlossaryRevision(NamedTuple):
+    """Names a server's glossary as it is now, so that a request need not carry it."""
+
+    server: int
+    revision: str
 
 
 class GlossaryStore:

@@ -1,19 +1,23 @@
-"""The record of the latest retrain, which clients and the trainer share. Every call blocks."""
+"""The retrain queue, and the record of the latest retrain. Every call blocks."""
 
+from contextlib import suppress
 from enum import StrEnum
 from typing import cast
 
 from pydantic import BaseModel
+from redis.lock import Lock
 
 from model.errors import FanyiError
 from model.training.request import BUSY, STORING, RetrainRequest
-from model.wording import translatable
+from model.wording import Phrase, phrase, translatable
+from worker.queues.app import BROKER_ERRORS, RETRAIN, create_app
 from worker.queues.connection import TRANSFER_SECONDS, connect, plain_errors
 from worker.queues.heartbeats import alive
+from worker.queues.phrases import PHRASE_JSON
 
-VERSION = 1
-KEY, LEASE_KEY = "fanyi:training", "fanyi:training:lease"
-LEASE_SECONDS = 10
+VERSION = 2
+KEY, LOCK_KEY = "fanyi:training", "fanyi:training:lease"
+LOCK_SECONDS = 20
 NO_TRAINER = translatable("No trainer is running; start one with `fanyi trainer`.")
 NO_ROOM = translatable("Redis has no room for the corpus.")
 
@@ -31,11 +35,6 @@ if ARGV[3] == 'state' then redis.call('HDEL', KEYS[1], 'corpus') end
 redis.call('HSET', KEYS[1], unpack(ARGV, 3))
 return 1
 """
-LEASE = """
-if (redis.call('GET', KEYS[1]) or ARGV[1]) ~= ARGV[1] then return 0 end
-redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])
-return 1
-"""
 
 
 class RetrainState(StrEnum):
@@ -48,34 +47,49 @@ class RetrainState(StrEnum):
 class RetrainRecord(BaseModel, frozen=True):
     request: RetrainRequest
     state: RetrainState
-    status: str  # its progress; at the end, the report or the reason for failing
+    status: Phrase  # its progress; at the end, the report or the reason for failing
     curve: bytes | None = None
 
 
 class RetrainClient:
     def __init__(self, url: str) -> None:
         self.redis, self.patient_redis = connect(url), connect(url, TRANSFER_SECONDS)
+        self.app = create_app(url, RETRAIN)
 
     @plain_errors(NO_ROOM)
     def submit(self, request: RetrainRequest, corpus: bytes | None) -> None:
         if not alive(self.redis, "trainer"):
             raise FanyiError(NO_TRAINER)
+        status = PHRASE_JSON.dump_json(phrase("waiting for the trainer"))
         fields: list[str | bytes] = ["name", request.name, "order", request.model_dump_json()]
-        fields += ["state", RetrainState.RUNNING, "status", "waiting for the trainer"]
+        fields += ["state", RetrainState.RUNNING, "status", status]
         fields += [] if corpus is None else ["corpus", corpus]
         if not self.patient_redis.eval(SUBMIT, 1, KEY, VERSION, *fields):
             raise FanyiError(BUSY)
+        with suppress(*BROKER_ERRORS):  # a sweep queues it later
+            self.send(request)
+
+    def send(self, request: RetrainRequest) -> None:
+        self.app.send_task(RETRAIN.task, [request.name], ignore_result=True)
+
+    def sweep(self) -> None:
+        """Queues the retrain again if its task was lost, or its trainer has gone."""
+        if (request := self.running()) and not self.redis.exists(LOCK_KEY, RETRAIN.name):
+            self.send(request)
 
     @plain_errors(NO_ROOM)
     def latest(self) -> RetrainRecord | None:
         names = ["version", "order", "state", "status", "curve"]
         version, request, state, status, curve = cast(list[bytes], self.redis.hmget(KEY, names))
-        if version != b"%d" % VERSION:
+        if version not in (b"1", b"%d" % VERSION):
             return None
         return RetrainRecord(
             request=RetrainRequest.model_validate_json(request),
             state=RetrainState(state.decode()),
-            status=status.decode(),
+            # Version 1 has it as English text.
+            status=phrase(status.decode())
+            if version == b"1"
+            else PHRASE_JSON.validate_json(status),
             curve=curve,
         )
 
@@ -85,29 +99,31 @@ class RetrainClient:
 
     @plain_errors(NO_ROOM)
     def cancel(self) -> None:
-        request, fields = (
-            self.running(),
-            ["state", RetrainState.CANCELLED, "status", "It was cancelled."],
-        )
-        if not request or not self.redis.eval(UPDATE, 1, KEY, request.name, STORING, *fields):
+        request, status = self.running(), phrase("It was cancelled.")
+        storing = PHRASE_JSON.dump_json(phrase(STORING))
+        if not request or not self.update(
+            request, status, "state", RetrainState.CANCELLED, unless=storing
+        ):
             raise FanyiError("No retrain is running, or it is just ending.")
 
     def corpus(self) -> bytes | None:
         return cast(bytes | None, self.patient_redis.hget(KEY, "corpus"))
 
-    def show(self, request: RetrainRequest, status: str) -> bool:
-        """False if the run has been cancelled."""
-        return bool(self.redis.eval(UPDATE, 1, KEY, request.name, "", "status", status))
+    def update(
+        self, request: RetrainRequest, status: Phrase, *fields: str | bytes, unless: bytes = b""
+    ) -> bool:
+        """False if that retrain no longer runs, or its stored status is `unless`."""
+        fields += ("version", str(VERSION), "status", PHRASE_JSON.dump_json(status))
+        return bool(self.redis.eval(UPDATE, 1, KEY, request.name, unless, *fields))
 
     def end(
-        self, request: RetrainRequest, state: RetrainState, status: str, curve: bytes = b""
+        self, request: RetrainRequest, state: RetrainState, status: Phrase, curve: bytes = b""
     ) -> None:
-        fields: list[str | bytes] = ["state", state, "status", status, "curve", curve]
-        self.redis.eval(UPDATE, 1, KEY, request.name, "", *fields)
+        self.update(request, status, "state", state, "curve", curve)
 
     def count_starts(self, change: int) -> int:
         return self.redis.hincrby(KEY, "starts", change)
 
-    def lease(self, trainer: str) -> bool:
-        """Takes or renews the right to train. False if another trainer has it."""
-        return bool(self.redis.eval(LEASE, 1, LEASE_KEY, trainer, LEASE_SECONDS))
+    def lock(self) -> Lock:
+        """The right to train, which one trainer has at a time."""
+        return Lock(self.redis, LOCK_KEY, LOCK_SECONDS, blocking=False, thread_local=False)

@@ -1,10 +1,10 @@
 """Clears old text out of Redis's append-only file, which keeps every write until rewritten."""
 
 import logging
-import time
-from typing import NoReturn
 
-from redis import Redis, RedisError, ResponseError
+from redis import Redis, ResponseError
+
+from worker.background import Periodic
 
 log = logging.getLogger(__name__)
 
@@ -18,17 +18,13 @@ def rewrite_if_due(redis: Redis) -> None:
     if not redis.info("persistence")["aof_enabled"]:
         return
     if not redis.exists(REWRITTEN_KEY):
-        redis.bgrewriteaof()
-        redis.set(REWRITTEN_KEY, 1, ex=REWRITE_EVERY_SECONDS)
-
-
-def keep_rewriting(redis: Redis) -> NoReturn:
-    while True:
         try:
-            rewrite_if_due(redis)
+            redis.bgrewriteaof()
+            redis.set(REWRITTEN_KEY, 1, ex=REWRITE_EVERY_SECONDS)
         except ResponseError as error:
             if "in progress" not in str(error):
                 log.warning("Redis refused to rewrite its append-only file: %s", error)
-        except RedisError:
-            pass  # Celery reports the outage, and the next check tries again
-        time.sleep(CHECK_EVERY_SECONDS)
+
+
+def keep_rewriting(redis: Redis) -> Periodic:
+    return Periodic("retention", CHECK_EVERY_SECONDS, lambda: rewrite_if_due(redis))

@@ -1,1 +1,1 @@
-"""Bulk jobs: a file is cut into chunks, which the workers share through a ledger in Redis."""
+"""The bulk queue. A ledger in Redis holds each job's state, and Celery dispatches its pieces."""

@@ -4,12 +4,12 @@ import json
 from typing import cast
 
 from model.errors import FanyiError
+from model.text.glossary import Term
 from model.wording import Phrase, phrase, translatable
-from worker.queues.bulk.job import TERMINAL, VERSION, Job, JobRecord, JobState, Summary
-from worker.queues.bulk.ledger import ENDED_KEY, SCRIPT, Ledger, job_key
+from worker.queues.bulk.job import TERMINAL, Job, JobRecord, JobState
+from worker.queues.bulk.ledger import ENDED_KEY, SCRIPT, VERSION, Ledger, job_key
 from worker.queues.connection import plain_errors
 from worker.settings import Settings
-from worker.tasks.bulk.plan import Plan
 
 NO_SUCH_JOB = translatable(
     "You have no job with that id; it may have been cancelled, or have expired."
@@ -17,7 +17,6 @@ NO_SUCH_JOB = translatable(
 STORAGE_FULL = translatable(
     "There is no room for another job; delete finished ones, or try again later."
 )
-FIELDS = "version record state created started segments_done chunks_done summary error".split()
 
 
 class JobClient:
@@ -27,16 +26,15 @@ class JobClient:
 
     @plain_errors(STORAGE_FULL)
     def check_room(self, owner: str, size: int) -> None:
-        """Lets a refusal come before the work of reading a file. `submit` checks again."""
+        """Lets a refusal come before a file is downloaded. `submit` checks again."""
         self.refuse_unless_ok(self.ledger.run("room", owner, size, *self.limits))
 
     @plain_errors(STORAGE_FULL)
-    def submit(self, plan: Plan) -> None:
-        record = plan.record
-        chunks = {f"chunk:{n}": json.dumps(chunk) for n, chunk in enumerate(plan.chunks, 1)}
-        glossary = json.dumps(plan.glossary)
+    def submit(self, record: JobRecord, content: bytes, terms: tuple[Term, ...] = ()) -> None:
+        """A worker reads the file. If it is broken, the job fails with the reason."""
+        glossary = json.dumps(terms)
         # Until the end, Redis holds the file, its passages, and those again with translations.
-        size = len(plan.content) + len(glossary) + 3 * sum(map(len, chunks.values()))
+        size = 4 * len(content) + len(glossary)
         with self.ledger.patient_redis.pipeline() as transaction:
             key = job_key(record.id)
             transaction.hset(
@@ -45,17 +43,15 @@ class JobClient:
                     "version": VERSION,
                     "record": record.model_dump_json(),
                     "owner": record.owner,
-                    "chunks": record.chunks,
                     "keep": max(1, round(self.settings.fanyi_job_days * 86_400_000)),
                     "announce": int(record.owner != TERMINAL),
-                    "input": plan.content,
+                    "input": content,
                     "glossary": glossary,
                 },
             )
-            for name, chunk in chunks.items():
-                transaction.hset(key, name, chunk)
             transaction.eval(SCRIPT, 0, "admit", record.id, record.owner, size, *self.limits)
             self.refuse_unless_ok(transaction.execute()[-1])
+        self.ledger.send_next(record.owner)
 
     def refuse_unless_ok(self, answer: bytes) -> None:
         reasons: dict[bytes, Phrase | str] = {
@@ -74,21 +70,7 @@ class JobClient:
     @plain_errors(STORAGE_FULL)
     def find(self, job_id: str) -> Job | None:
         """Anybody's job. Use `get` for an id that a user gave."""
-        now, milliseconds_kept, values = self.ledger.run("read", job_id, *FIELDS)
-        stored = {name: value.decode() for name, value in zip(FIELDS, values, strict=True) if value}
-        if stored.get("version") != str(VERSION):
-            return None
-        return Job(
-            record=JobRecord.model_validate_json(stored["record"]),
-            state=JobState(stored["state"]),
-            created=float(stored["created"]),
-            segments_done=int(stored.get("segments_done", 0)),
-            chunks_done=int(stored.get("chunks_done", 0)),
-            seconds_running=float(now) - float(stored.get("started", now)),
-            seconds_kept=milliseconds_kept / 1000,
-            summary=Summary.model_validate_json(stored["summary"]) if "summary" in stored else None,
-            error=stored.get("error"),
-        )
+        return self.ledger.find(job_id)
 
     def get(self, owner: str, job_id: str) -> Job:
         job = self.find(checked(job_id))
@@ -121,7 +103,6 @@ class JobClient:
     def remove_all(self, owner: str) -> None:
         for job_id in self.ledger.run("list", owner):
             self.ledger.run("remove", job_id, owner, 1)
-        self.ledger.run("has_work")  # which drops the owner from the turns
 
     @plain_errors(STORAGE_FULL)
     def unannounced(self) -> list[str]:

@@ -1,14 +1,16 @@
 """What is stored about a job. docs/architecture.md lists the keys."""
 
+import secrets
 from enum import StrEnum
 
 from pydantic import BaseModel
 
 from model.language import Target
 from model.wording import Phrase, abridged, counted, phrase, translatable, verbatim
-from worker.formats.context import Options
+from worker.queues.bulk.file_names import safe_name
+from worker.queues.bulk.options import Options
+from worker.settings import Settings
 
-VERSION = 1  # of everything under a job's keys; ledger.lua leaves other versions alone
 TERMINAL = "terminal"  # the owner of jobs from the command line; Discord's are user ids
 LISTED_LINES = 15
 BAR_CELLS = 16
@@ -32,12 +34,33 @@ class JobRecord(BaseModel, frozen=True):
     id: str
     owner: str
     name: str
-    output_name: str
     options: Options
+    locale: str = "en-US"  # of its owner on Discord
+
+
+def new_record(
+    owner: str, name: str, options: Options, settings: Settings, locale: str = "en-US"
+) -> JobRecord:
+    limits = {
+        "max_nesting": settings.fanyi_file_nesting,
+        "max_segments": settings.fanyi_file_segments,
+    }
+    return JobRecord(
+        id=secrets.token_hex(5),
+        owner=owner,
+        name=safe_name(name),
+        options=options.model_copy(update=limits),
+        locale=locale,
+    )
+
+
+class Plan(BaseModel, frozen=True):
+    """What a worker found when it read the file."""
+
     target: Target
+    output_name: str
     segments: int
     chunks: int
-    locale: str = "en-US"  # of its owner on Discord
 
 
 class Summary(BaseModel, frozen=True):
@@ -74,6 +97,7 @@ class Job(BaseModel, frozen=True):
     """A job as it stands now."""
 
     record: JobRecord
+    plan: Plan | None  # None until the file has been read
     state: JobState
     created: float
     segments_done: int = 0
@@ -81,11 +105,20 @@ class Job(BaseModel, frozen=True):
     seconds_running: float = 0
     seconds_kept: float
     summary: Summary | None = None
-    error: str | None = None
+    error: Phrase | None = None
 
     @property
     def has_ended(self) -> bool:
         return self.state in (JobState.DONE, JobState.FAILED)
+
+    @property
+    def was_refused(self) -> bool:
+        """Whether its file could not be read."""
+        return self.has_ended and not self.plan
+
+    @property
+    def target(self) -> Target | None:
+        return self.plan.target if self.plan else self.record.options.to
 
     @property
     def status(self) -> Phrase:
@@ -95,9 +128,10 @@ class Job(BaseModel, frozen=True):
             return phrase("done, kept for {time}", time=duration(self.seconds_kept))
         if self.state is JobState.FAILED:
             return phrase("failed, kept for {time}", time=duration(self.seconds_kept))
-        record = self.record
-        share = self.chunks_done / record.chunks
-        return progress(self.segments_done, record.segments, share, self.seconds_running)
+        if not self.plan:
+            return phrase("reading the file")
+        share = self.chunks_done / self.plan.chunks
+        return progress(self.segments_done, self.plan.segments, share, self.seconds_running)
 
 
 def progress(done: int, total: int, share_of_work: float, seconds: float) -> Phrase:

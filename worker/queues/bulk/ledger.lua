@@ -1,10 +1,15 @@
 -- Every change to the ledger, each one atomic. ARGV[1] names it. Times are Redis's own.
+--
+-- A job's pieces are its plan, then its chunks by number, then its assembly. Those still to do are
+-- in a sorted set. Their score is 0 until they are queued, and then the time at which they count as
+-- lost. `has_died` comes from heartbeats.py.
 
-local VERSION = '1'
-local ASSEMBLY = 'assembly' -- the last piece of a job; the others are its chunks' numbers
+local VERSION = '2'
+local PLAN, ASSEMBLY = 'plan', 'assembly'
 local TURNS, SIZES, ENDED = 'fanyi:jobs:turns', 'fanyi:jobs:sizes', 'fanyi:jobs:ended'
 local LEAST_SIZE = 65536 -- so that the storage limit also bounds the number of jobs
 local MODEL_SECONDS = 60
+local QUEUED_SECONDS = 45 -- a task that is only late is then queued twice, which is harmless
 
 local clock = redis.call('TIME')
 local now = clock[1] + clock[2] / 1e6
@@ -15,6 +20,12 @@ local function owner_key(owner) return 'fanyi:jobs:of:' .. owner end
 local function model_key(model) return 'fanyi:jobs:model:' .. model end
 local function field(id, name) return redis.call('HGET', job_key(id), name) end
 local function unfinished(id) return redis.call('EXISTS', todo_key(id)) == 1 end
+local function under_way(id) return redis.call('ZRANGEBYSCORE', todo_key(id), '(0', '+inf') end
+
+local function is_known(id)
+  local version = field(id, 'version')
+  return version == '1' or version == VERSION
+end
 
 local function jobs_of(owner)
   local ids = {}
@@ -36,37 +47,56 @@ local function keep(id, size)
   if redis.call('PTTL', list) < milliseconds then redis.call('PEXPIRE', list, milliseconds) end
 end
 
+local function forget_piece(id, piece)
+  redis.call('ZREM', todo_key(id), piece)
+  redis.call('HDEL', job_key(id), 'holder:' .. piece, 'deaths:' .. piece, 'tries:' .. piece)
+end
+
 local function start_over(id)
   for chunk = 1, tonumber(field(id, 'chunks')) do
-    redis.call('HDEL', job_key(id), 'result:' .. chunk, 'tries:' .. chunk)
+    redis.call('HDEL', job_key(id), 'result:' .. chunk, 'holder:' .. chunk, 'deaths:' .. chunk)
     redis.call('ZADD', todo_key(id), 0, chunk)
   end
-  redis.call('ZREM', todo_key(id), ASSEMBLY)
-  redis.call('HDEL', job_key(id), 'model', 'segments_done', 'chunks_done', 'tries:' .. ASSEMBLY)
+  forget_piece(id, ASSEMBLY)
+  redis.call('HDEL', job_key(id), 'model', 'segments_done', 'chunks_done')
 end
 
--- Whether this piece is still to be done, and with this model.
+-- Whether this piece is still to be done, and with this model. The plan needs none.
 local function is_open(id, piece, model)
-  return redis.call('ZSCORE', todo_key(id), piece) and field(id, 'model') == model
+  return redis.call('ZSCORE', todo_key(id), piece) and (field(id, 'model') or '') == model
 end
 
--- The piece whose lease ran out first; one never leased has the score 0.
-local function claim_from(id, model, lease)
+-- Takes a piece from its holder if that has died, and counts the death.
+local function release_if_dead(id, piece)
+  local holder = field(id, 'holder:' .. piece)
+  if not (holder and has_died('bulk', holder)) then return false end
+  redis.call('HINCRBY', job_key(id), 'deaths:' .. piece, 1)
+  redis.call('HDEL', job_key(id), 'holder:' .. piece)
+  return true
+end
+
+local function is_held(id)
+  for _, piece in ipairs(under_way(id)) do
+    if field(id, 'holder:' .. piece) then return true end
+  end
+end
+
+-- One file never mixes two models. False while some other worker has this job's model.
+local function pin_model(id, model)
   local pinned = field(id, 'model')
-  if field(id, 'version') ~= VERSION then return end
-  if pinned and pinned ~= model then
-    if redis.call('EXISTS', model_key(pinned)) == 1 then return end
-    start_over(id) -- no worker has that model now, and one file never mixes two
-    pinned = false
+  redis.call('SET', model_key(model), 1, 'EX', MODEL_SECONDS)
+  if pinned == model then return true end
+  if pinned then
+    if redis.call('EXISTS', model_key(pinned)) == 1 or is_held(id) then return false end
+    start_over(id)
   end
-  local piece = redis.call('ZRANGEBYSCORE', todo_key(id), '-inf', now, 'LIMIT', 0, 1)[1]
-  if not piece then return end
-  if not pinned then
-    redis.call('HSET', job_key(id), 'model', model, 'state', 'running', 'started', now)
-  end
-  redis.call('ZADD', todo_key(id), now + lease, piece)
-  local tries = redis.call('HINCRBY', job_key(id), 'tries:' .. piece, 1)
-  return { piece, tries, field(id, 'record'), field(id, 'glossary'), field(id, 'chunk:' .. piece) }
+  redis.call('HSET', job_key(id), 'model', model, 'started', now)
+  return true
+end
+
+local function mark_queued(id, piece, pieces)
+  redis.call('ZADD', todo_key(id), now + QUEUED_SECONDS, piece)
+  table.insert(pieces, { id, piece })
 end
 
 local steps = {}
@@ -96,56 +126,102 @@ function steps.admit(id, owner, size, max_jobs, max_size)
     return room
   end
   redis.call('HSET', job_key(id), 'state', 'waiting', 'created', now)
-  start_over(id)
+  redis.call('ZADD', todo_key(id), 0, PLAN)
   redis.call('ZADD', owner_key(owner), 0, id)
   redis.call('ZADD', TURNS, 'NX', 0, owner)
   keep(id, tonumber(size))
   return room
 end
 
-function steps.has_work()
-  for _, owner in ipairs(redis.call('ZRANGE', TURNS, 0, -1)) do
-    for _, id in ipairs(jobs_of(owner)) do
-      if unfinished(id) then return 1 end
-    end
-    redis.call('ZREM', TURNS, owner)
+-- An owner has one piece more under way than there are workers. That keeps them all busy, and
+-- another owner's piece is never far back in the queue. One owner's jobs take turns.
+function steps.next_pieces(owner, pieces)
+  pieces = pieces or {}
+  local room = math.max(1, redis.call('ZCOUNT', 'fanyi:alive:bulk', now, '+inf')) + 1
+  for _, id in ipairs(jobs_of(owner)) do
+    if is_known(id) then room = room - #under_way(id) end
   end
-  return 0
-end
-
--- Owners take turns, and so do one owner's jobs.
-function steps.claim(model, lease)
-  if steps.has_work() == 0 then return end
-  redis.call('SET', model_key(model), 1, 'EX', MODEL_SECONDS)
-  for _, owner in ipairs(redis.call('ZRANGE', TURNS, 0, -1)) do
+  for _ = 1, room do
     for _, id in ipairs(jobs_of(owner)) do
-      local claimed = unfinished(id) and claim_from(id, model, lease)
-      if claimed then
-        redis.call('ZADD', TURNS, now, owner)
+      local piece = redis.call('ZRANGEBYSCORE', todo_key(id), 0, 0, 'LIMIT', 0, 1)[1]
+      if piece and is_known(id) then
+        mark_queued(id, piece, pieces)
         redis.call('ZADD', owner_key(owner), now, id)
-        return claimed
+        break
       end
     end
   end
+  return pieces
 end
 
-function steps.renew(id, piece, model, lease)
-  redis.call('SET', model_key(model), 1, 'EX', MODEL_SECONDS)
-  if is_open(id, piece, model) then redis.call('ZADD', todo_key(id), now + lease, piece) end
+function steps.sweep()
+  local pieces = {}
+  for _, owner in ipairs(redis.call('ZRANGE', TURNS, 0, -1)) do
+    local has_work = false
+    for _, id in ipairs(jobs_of(owner)) do
+      has_work = has_work or unfinished(id)
+      for _, piece in ipairs(is_known(id) and under_way(id) or {}) do
+        local is_lost = tonumber(redis.call('ZSCORE', todo_key(id), piece)) < now
+        if release_if_dead(id, piece) or is_lost then
+          redis.call('HDEL', job_key(id), 'holder:' .. piece)
+          mark_queued(id, piece, pieces)
+        end
+      end
+    end
+    if has_work then steps.next_pieces(owner, pieces) else redis.call('ZREM', TURNS, owner) end
+  end
+  return pieces
+end
+
+-- Returns how many workers have died on this piece, or nothing if it is not for this one to do.
+function steps.begin(id, piece, model, holder, time_limit)
+  if not (redis.call('ZSCORE', todo_key(id), piece) and is_known(id)) then return end
+  release_if_dead(id, piece)
+  if (field(id, 'holder:' .. piece) or holder) ~= holder then return end
+  if field(id, 'version') == '1' then
+    redis.call('HSET', job_key(id), 'plan', field(id, 'record'), 'version', VERSION)
+  end
+  if piece ~= PLAN and not pin_model(id, model) then
+    redis.call('ZADD', todo_key(id), now, piece) -- the next sweep queues it for another worker
+    return
+  end
+  if not is_open(id, piece, model) then return end
+  redis.call('HSET', job_key(id), 'state', 'running', 'holder:' .. piece, holder)
+  redis.call('ZADD', todo_key(id), now + time_limit, piece)
+  return tonumber(field(id, 'deaths:' .. piece) or 0)
+end
+
+-- For a piece whose result could not be stored. HDEL comes first, since Redis may be full.
+function steps.give_back(id, piece, model)
+  if not is_open(id, piece, model) then return end
+  redis.call('HDEL', job_key(id), 'holder:' .. piece)
+  redis.call('ZADD', todo_key(id), now + QUEUED_SECONDS, piece)
 end
 
 -- Its jobs then start again with the new model at once, unless a worker still has it.
 function steps.retire(model) redis.call('DEL', model_key(model)) end
 
+function steps.store_plan(id, piece, model, plan, chunks)
+  if not is_open(id, piece, model) then return end
+  chunks = cjson.decode(chunks)
+  redis.call('HSET', job_key(id), 'plan', plan, 'chunks', #chunks)
+  for number, chunk in ipairs(chunks) do
+    redis.call('HSET', job_key(id), 'chunk:' .. number, chunk)
+  end
+  start_over(id)
+  forget_piece(id, piece)
+end
+
 -- The first result for a chunk stands, so doing one twice is harmless.
-function steps.store(id, piece, model, result, segments)
+function steps.store_result(id, piece, model, result, segments)
   if not is_open(id, piece, model) then return end
   redis.call('HSET', job_key(id), 'result:' .. piece, result)
+  redis.call('SET', model_key(model), 1, 'EX', MODEL_SECONDS)
   redis.call('HINCRBY', job_key(id), 'segments_done', segments)
   if redis.call('HINCRBY', job_key(id), 'chunks_done', 1) == tonumber(field(id, 'chunks')) then
     redis.call('ZADD', todo_key(id), 0, ASSEMBLY)
   end
-  redis.call('ZREM', todo_key(id), piece)
+  forget_piece(id, piece)
 end
 
 -- Keeps the outcome, and nothing of the input.
@@ -154,9 +230,9 @@ function steps.finish(id, piece, model, state, ...)
   local outcome, size = { ... }, 0
   for _, value in ipairs(outcome) do size = size + #value end
   redis.call('HSET', job_key(id), 'state', state, unpack(outcome))
-  redis.call('HDEL', job_key(id), 'input', 'glossary', 'tries:' .. ASSEMBLY)
-  for chunk = 1, tonumber(field(id, 'chunks')) do
-    redis.call('HDEL', job_key(id), 'chunk:' .. chunk, 'result:' .. chunk, 'tries:' .. chunk)
+  redis.call('HDEL', job_key(id), 'input', 'glossary')
+  for _, name in ipairs(redis.call('HKEYS', job_key(id))) do
+    if name:find(':') then redis.call('HDEL', job_key(id), name) end -- what belongs to a piece
   end
   redis.call('DEL', todo_key(id))
   keep(id, size)
@@ -170,6 +246,7 @@ function steps.remove(id, owner, even_if_ended)
   redis.call('ZREM', owner_key(owner), id)
   redis.call('HDEL', SIZES, id)
   redis.call('SREM', ENDED, id)
+  if #jobs_of(owner) == 0 then redis.call('ZREM', TURNS, owner) end
   return 'ok'
 end
 

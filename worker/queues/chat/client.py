@@ -1,5 +1,7 @@
 """Puts requests on the queue and waits for their replies, for the bot and the command line."""
 
+import json
+import logging
 import threading
 import time
 import uuid
@@ -9,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self, cast
 
-from kombu.exceptions import OperationalError
+from pydantic import ValidationError
 from redis import RedisError
 from redis.exceptions import OutOfMemoryError
 
@@ -17,16 +19,21 @@ from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
 from model.translation import Translation
-from model.wording import translatable
+from model.wording import Phrase, translatable
+from worker.queues.app import BROKER_ERRORS, CHAT, create_app
 from worker.queues.chat.messages import (
+    FAILED,
     REQUEST_LEASE_SECONDS,
     ChatReply,
     ChatRequest,
     replies_key,
     request_key,
 )
-from worker.queues.connection import CHAT_QUEUE, REDIS_DOWN, TRANSLATE_TASK, connect, create_app
+from worker.queues.connection import REDIS_DOWN, connect
+from worker.queues.glossaries import GlossaryRevision
 from worker.queues.heartbeats import alive
+
+log = logging.getLogger(__name__)
 
 NO_WORKER = translatable("No translation worker is running; please try again shortly.")
 QUEUE_FULL = translatable("The translation queue is full; please try again shortly.")
@@ -48,7 +55,7 @@ class ChatClient:
     """Use it in a `with` block. No call blocks; failures arrive as FanyiError in the future."""
 
     def __init__(self, url: str, queue_limit: int) -> None:
-        self.redis, self.app, self.queue_limit = connect(url), create_app(url), queue_limit
+        self.redis, self.app, self.queue_limit = connect(url), create_app(url, CHAT), queue_limit
         self.url = url
         self.id = uuid.uuid4().hex
         self.pending: dict[str, Pending] = {}
@@ -72,10 +79,18 @@ class ChatClient:
         self.app.close()
 
     def submit(
-        self, texts: Sequence[str], target: Target | None, glossary: tuple[Term, ...] = ()
+        self,
+        texts: Sequence[str],
+        target: Target | None,
+        glossary: tuple[Term, ...] = (),
+        server_glossary: GlossaryRevision | None = None,
     ) -> Future[list[Translation]]:
         request = ChatRequest(
-            client_id=self.id, texts=list(texts), target=target, glossary=glossary
+            client_id=self.id,
+            texts=list(texts),
+            target=target,
+            glossary=glossary,
+            server_glossary=server_glossary,
         )
         request_id, pending, content = uuid.uuid4().hex, Pending(), request.model_dump_json()
         self.pending[request_id] = pending
@@ -88,14 +103,14 @@ class ChatClient:
         try:
             if not alive(self.redis, "worker"):
                 self.fail(request_id, NO_WORKER)
-            elif self.redis.llen(CHAT_QUEUE) >= self.queue_limit:
+            elif self.redis.llen(CHAT.name) >= self.queue_limit:
                 self.fail(request_id, QUEUE_FULL)
             else:
                 self.redis.set(request_key(request_id), content, ex=REQUEST_LEASE_SECONDS)
-                self.app.send_task(TRANSLATE_TASK, [request_id], ignore_result=True)
+                self.app.send_task(CHAT.task, [request_id], ignore_result=True)
         except OutOfMemoryError:
             self.fail(request_id, QUEUE_FULL)
-        except (RedisError, OperationalError):
+        except BROKER_ERRORS:
             self.fail(request_id, REDIS_DOWN)
 
     def read_replies(self) -> None:
@@ -105,7 +120,7 @@ class ChatClient:
                 popped = self.redis.blpop([replies_key(self.id)], POLL_SECONDS)
                 self.last_contact = time.monotonic()
                 if popped:
-                    self.deliver(ChatReply.model_validate_json(cast(list[bytes], popped)[1]))
+                    self.deliver(cast(list[bytes], popped)[1])
                 if time.monotonic() >= next_check:
                     next_check = time.monotonic() + POLL_SECONDS
                     self.drop_abandoned()
@@ -113,6 +128,8 @@ class ChatClient:
             except RedisError:
                 self.fail_all(REDIS_DOWN)
                 self.closed.wait(POLL_SECONDS)
+            except Exception:  # this thread must outlive anything that it reads
+                log.exception("A reply could not be delivered")
 
     def check_on_pending(self) -> None:
         """Renews the leases, and gives up if the last worker has gone."""
@@ -136,13 +153,19 @@ class ChatClient:
                 elif now - pending.since > PATIENCE_SECONDS or pending.result.cancelled():
                     self.fail(request_id, TOO_SLOW)
 
-    def deliver(self, reply: ChatReply) -> None:
+    def deliver(self, content: bytes) -> None:
+        try:
+            reply = ChatReply.model_validate_json(content)
+        except ValidationError:  # as from a worker of another release
+            log.exception("A reply could not be read")
+            self.fail(json.loads(content)["request_id"], FAILED)
+            return
         if reply.error:
             self.fail(reply.request_id, reply.error)
         elif result := self.claim(reply.request_id):
             result.set_result(reply.translations)
 
-    def fail(self, request_id: str, reason: str) -> None:
+    def fail(self, request_id: str, reason: str | Phrase) -> None:
         if request_id in self.pending:
             self.abandoned.append(request_key(request_id))
         if result := self.claim(request_id):

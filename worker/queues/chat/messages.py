@@ -8,18 +8,21 @@ from pydantic import BaseModel
 
 from model.language import Target
 from model.text.glossary import Term
-from model.translation import Request, Translation
+from model.translation import Translation
+from model.wording import Phrase, translatable
+from worker.queues.glossaries import GlossaryRevision
 
 REQUEST_LEASE_SECONDS = 10
 REPLY_SECONDS = 30
+FAILED = translatable("Something went wrong while translating that text.")
 
 
 def request_key(request_id: str) -> str:
     return f"fanyi:request:{request_id}"
 
 
-def deliveries_key(request_id: str) -> str:
-    return f"fanyi:deliveries:{request_id}"
+def holders_key(request_id: str) -> str:
+    return f"fanyi:holders:{request_id}"
 
 
 def replies_key(client_id: str) -> str:
@@ -30,13 +33,11 @@ class ChatRequest(BaseModel):
     client_id: str
     texts: list[str]
     target: Target | None = None
-    glossary: tuple[Term, ...] = ()
-
-    def requests(self) -> list[Request]:
-        return [Request(text, self.target, self.glossary) for text in self.texts]
+    glossary: tuple[Term, ...] = ()  # from a terminal
+    server_glossary: GlossaryRevision | None = None
 
 
 class ChatReply(BaseModel):
     request_id: str
     translations: list[Translation] = []
-    error: str | None = None
+    error: Phrase | None = None

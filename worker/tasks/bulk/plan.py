@@ -1,52 +1,37 @@
-"""Checks a file, and cuts it into chunks. Nothing that fails here reaches the queue."""
+"""Reads a job's file under a time limit, and cuts it into chunks."""
 
 import random
-import secrets
 from collections import Counter
-from dataclasses import dataclass
 
-from model.text.glossary import Term
-from worker.formats.context import Options
-from worker.formats.document import Document, output_name, safe_name
-from worker.queues.bulk.job import JobRecord
-from worker.settings import Settings
+from model.errors import FanyiError
+from worker.formats.document import Document
+from worker.processes import TimeLimitError, processor_time_limit
+from worker.queues.bulk.file_names import output_name
+from worker.queues.bulk.job import JobRecord, Plan
 
 CHUNK_BYTES = 16_000  # a few seconds' work: full batches, and little to redo after a crash
+# Processor time, so that a busy host refuses no file. Real files need under half of it.
+PARSE_SECONDS, PARSE_SECONDS_PER_MIB = 10, 10
 
 Chunk = dict[str, int]  # each text, and how often the file has it
 
 
-@dataclass(frozen=True)
-class Plan:
-    record: JobRecord
-    content: bytes
-    glossary: tuple[Term, ...]
-    chunks: list[Chunk]
-
-
-def plan_job(
-    owner: str,
-    name: str,
-    content: bytes,
-    options: Options,
-    glossary: tuple[Term, ...],
-    settings: Settings,
-) -> Plan:
-    name = safe_name(name)
-    options = options.model_copy(update={"max_nesting": settings.fanyi_file_nesting})
-    target, passages = Document(name, content, options).survey(settings.fanyi_file_segments)
+def plan_job(record: JobRecord, content: bytes) -> tuple[Plan, list[Chunk]]:
+    seconds = PARSE_SECONDS + PARSE_SECONDS_PER_MIB * len(content) / 2**20
+    try:
+        with processor_time_limit(seconds):
+            document = Document(record.name, content, record.options)
+            target, passages = document.survey(record.options.max_segments)
+    except TimeLimitError:
+        raise FanyiError(
+            "{name} takes more than the limit of {seconds:.0f} s to read; split it, or nest "
+            "its lists and quotes less deeply.",
+            name=record.name,
+            seconds=seconds,
+        ) from None
     chunks = cut_into_chunks(Counter(passage.text for passage in passages))
-    record = JobRecord(
-        id=secrets.token_hex(5),
-        owner=owner,
-        name=name,
-        output_name=output_name(name, target),
-        options=options,
-        target=target,
-        segments=len(passages),
-        chunks=len(chunks),
-    )
-    return Plan(record, content, glossary, chunks)
+    name = output_name(record.name, target)
+    return Plan(target=target, output_name=name, segments=len(passages), chunks=len(chunks)), chunks
 
 
 def cut_into_chunks(counts: Counter[str]) -> list[Chunk]:

@@ -1,4 +1,4 @@
-"""The two kinds of work in a job, the same on a worker and in the command's own process."""
+"""Translates chunks and assembles the file, in a worker or in the command's own process."""
 
 import logging
 from collections.abc import Iterable
@@ -50,6 +50,7 @@ def translate_chunk(
 
 def assemble(
     record: JobRecord,
+    target: Target,
     content: bytes,
     results: dict[str, Result],
     glossary: tuple[Term, ...],
@@ -59,11 +60,11 @@ def assemble(
 
     def replace(passage: Passage) -> str:
         if passage.text not in results:  # the release that queued the job cut the file otherwise
-            results.update(translate_chunk([passage.text], record.target, glossary, translate))
+            results.update(translate_chunk([passage.text], target, glossary, translate))
         used.append((passage.line, results[passage.text]))
         return results[passage.text].text
 
-    output = Document(record.name, content, record.options).rewrite(record.target, replace)
+    output = Document(record.name, content, record.options).rewrite(target, replace)
     doubtful = [line for line, result in used if result.doubtful]
     return output, Summary(
         segments=len(used),

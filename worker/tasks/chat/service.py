@@ -2,9 +2,7 @@
 
 import gc
 import logging
-import os
 import signal
-import socket
 import threading
 from typing import Any
 
@@ -12,12 +10,14 @@ from celery import signals
 
 from model.errors import FanyiError
 from model.store.serving import ServingModel
-from worker.queues.connection import TRANSLATE_TASK, connect, create_app
+from worker.queues.app import CHAT
+from worker.queues.connection import connect
 from worker.queues.heartbeats import Heartbeat
 from worker.settings import Settings, SetupError
 from worker.tasks.bulk.launcher import Launcher
-from worker.tasks.chat import task
+from worker.tasks.celery_worker import create_worker
 from worker.tasks.chat.batcher import Batcher
+from worker.tasks.chat.task import ChatTask
 from worker.tasks.retention import keep_rewriting
 
 log = logging.getLogger(__name__)
@@ -42,12 +42,7 @@ def run_worker(settings: Settings, redis_url: str) -> int:
         model.refresh()
 
     batcher = Batcher(model.translate, upkeep)
-    redis, app = connect(redis_url), create_app(redis_url)
-
-    def translate(request_id: str) -> None:
-        task.translate(request_id, redis, batcher)
-
-    app.task(translate, name=TRANSLATE_TASK, shared=False)
+    redis = connect(redis_url)
     ready = threading.Event()
     heartbeat = Heartbeat(
         redis,
@@ -62,20 +57,7 @@ def run_worker(settings: Settings, redis_url: str) -> int:
         log.info("Ready")
 
     signals.worker_ready.connect(announce, weak=False)
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery's hands off it
-    threading.Thread(target=keep_rewriting, args=[redis], name="retention", daemon=True).start()
-    # Celery warns root about pickle, which this app refuses.
-    os.environ.setdefault("C_FORCE_ROOT", "1")
-    worker = app.Worker(
-        hostname=f"{os.getpid()}@{socket.gethostname()}",
-        pool="threads",
-        concurrency=TASK_THREADS,
-        quiet=True,
-        redirect_stdouts=False,
-        without_gossip=True,
-        without_mingle=True,
-        without_heartbeat=True,
-    )
-    with heartbeat, Launcher(redis_url):
+    worker = create_worker(redis_url, CHAT, ChatTask(redis, batcher), threads=TASK_THREADS)
+    with heartbeat, keep_rewriting(redis), Launcher(redis_url):
         worker.start()
     return int(worker.exitcode or 0)

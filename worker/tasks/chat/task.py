@@ -1,71 +1,91 @@
 """What a worker does with a request."""
 
 import logging
+import time
 
-from pydantic import ValidationError
 from redis import Redis, RedisError
 
 from model.errors import FanyiError
-from model.wording import translatable
+from model.pipeline.translator import compile_glossary
+from model.translation import Request, Translation
+from model.wording import phrase
 from worker.queues.chat.messages import (
+    FAILED,
     REPLY_SECONDS,
     ChatReply,
     ChatRequest,
-    deliveries_key,
+    holders_key,
     replies_key,
     request_key,
 )
+from worker.queues.glossaries import GlossaryStore
+from worker.queues.heartbeats import HAS_DIED, process_name
 from worker.tasks.chat.batcher import Batcher
 
 log = logging.getLogger(__name__)
 
-MAX_DELIVERIES = 2
-COUNT_SECONDS = 150  # longer than any client waits
-FAILED = translatable("Something went wrong while translating that text.")
+MAX_DEATHS = 2
+HOLDERS_SECONDS = 150  # longer than any client waits
+POLL_SECONDS = 0.5
+
+# Gives the request and how many workers have died on it; 'held' while a living one has it.
+TAKE = """
+local request = redis.call('GET', KEYS[1])
+if not request then return end
+local holders = redis.call('SMEMBERS', KEYS[2])
+for _, holder in ipairs(holders) do
+  if not has_died('worker', holder) then return 'held' end
+end
+redis.call('SADD', KEYS[2], ARGV[1])
+redis.call('EXPIRE', KEYS[2], ARGV[2])
+return { request, #holders }
+"""
 
 
-def translate(request_id: str, redis: Redis, batcher: Batcher) -> None:
-    """Raises nothing, since Celery would log the error's message, and that may quote the text."""
-    key, count = request_key(request_id), deliveries_key(request_id)
-    try:
-        stored = redis.get(key)
-        if not isinstance(stored, bytes):
-            return  # nobody waits for it any more
-        request = ChatRequest.model_validate_json(stored)
-        with redis.pipeline(transaction=False) as pipeline:
-            pipeline.incr(count)
-            pipeline.expire(count, COUNT_SECONDS)
-            deliveries, _ = pipeline.execute()
-        if deliveries > MAX_DELIVERIES:  # it may be what killed those workers
+class ChatTask:
+    """Runs on many threads at once."""
+
+    def __init__(self, redis: Redis, batcher: Batcher) -> None:
+        self.redis, self.batcher, self.glossaries = redis, batcher, GlossaryStore(redis)
+        self.take = redis.register_script(HAS_DIED + TAKE)
+
+    def __call__(self, request_id: str) -> None:
+        keys = request_key(request_id), holders_key(request_id)
+        try:
+            # Celery also delivers again what is only slow. This copy then stands by, to take over.
+            while (taken := self.take(keys, [process_name(), HOLDERS_SECONDS])) == b"held":
+                time.sleep(POLL_SECONDS)
+            if not taken:
+                return  # it is answered, or nobody waits for it any more
+            request, deaths = ChatRequest.model_validate_json(taken[0]), taken[1]
+            if reply := self.answer(request_id, request, deaths):
+                replies = replies_key(request.client_id)
+                with self.redis.pipeline() as pipeline:
+                    pipeline.rpush(replies, reply.model_dump_json())
+                    pipeline.expire(replies, REPLY_SECONDS)
+                    pipeline.delete(*keys)
+                    pipeline.execute()
+        except (RedisError, ValueError):
+            log.exception("Request %s could not be answered", request_id)
+
+    def answer(self, request_id: str, request: ChatRequest, deaths: int) -> ChatReply | None:
+        if deaths >= MAX_DEATHS:  # it may be what killed those workers
             log.warning("Request %s is given up", request_id)
-            reply: ChatReply | None = ChatReply(request_id=request_id, error=FAILED)
-        else:
-            reply = answer(request_id, request, redis, batcher)
-        if reply:
-            replies = replies_key(request.client_id)
-            with redis.pipeline() as pipeline:
-                pipeline.rpush(replies, reply.model_dump_json())
-                pipeline.expire(replies, REPLY_SECONDS)
-                pipeline.delete(key, count)
-                pipeline.execute()
-    except (RedisError, ValidationError):
-        log.exception("Request %s could not be answered", request_id)
+            return ChatReply(request_id=request_id, error=phrase(FAILED))
+        try:
+            found = self.translate(request_id, request)
+        except FanyiError as error:
+            return ChatReply(request_id=request_id, error=error.phrase)
+        except Exception:
+            log.exception("Request %s failed", request_id)
+            return ChatReply(request_id=request_id, error=phrase(FAILED))
+        return None if found is None else ChatReply(request_id=request_id, translations=found)
 
-
-def answer(
-    request_id: str, request: ChatRequest, redis: Redis, batcher: Batcher
-) -> ChatReply | None:
-    try:
-        translations = batcher.translate(
-            request.requests(), still_wanted=lambda: bool(redis.exists(request_key(request_id)))
+    def translate(self, request_id: str, request: ChatRequest) -> list[Translation] | None:
+        stored = request.server_glossary
+        terms = self.glossaries.terms(*stored) if stored else request.glossary
+        compile_glossary(terms)  # here, since a large one would hold up the batcher's thread
+        return self.batcher.translate(
+            [Request(text, request.target, terms) for text in request.texts],
+            still_wanted=lambda: bool(self.redis.exists(request_key(request_id))),
         )
-    except FanyiError as error:
-        return ChatReply(request_id=request_id, error=str(error))
-    except Exception:
-        log.exception("Request %s failed", request_id)
-        return ChatReply(request_id=request_id, error=FAILED)
-    return (
-        None
-        if translations is None
-        else ChatReply(request_id=request_id, translations=translations)
-    )

@@ -1,1 +1,1 @@
-"""Retrains on the queue: one record in Redis, which a trainer service carries out."""
+"""The Celery worker that retrains, at low priority."""

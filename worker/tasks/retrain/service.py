@@ -1,65 +1,43 @@
-"""The trainer service. It runs each retrain in a child process, which it can stop at once."""
+"""The trainer: a Celery worker that runs each retrain in a child process of its own."""
 
+import ctypes
 import logging
-import os
-import secrets
-import subprocess
-import sys
-import threading
-from contextlib import suppress
+from multiprocessing import RawValue
 
-from redis import RedisError
+from celery import signals
 
-from model.errors import FanyiError
-from model.training.request import RetrainRequest
-from model.training.workspace import discard_unfinished
-from worker.processes import end_with_parent, stop_event
-from worker.queues.connection import OutageError
+from model.training.retrain import NICENESS
+from worker.background import Periodic
+from worker.queues.app import RETRAIN
 from worker.queues.heartbeats import Heartbeat
-from worker.queues.retrain import RetrainClient, RetrainState
+from worker.queues.retrain import RetrainClient
 from worker.settings import Settings
+from worker.tasks.celery_worker import create_worker, lower_priority_of_children
+from worker.tasks.retrain.task import RetrainTask
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.5
-MAX_STARTS = 8
-GIVEN_UP = f"The trainer was killed {MAX_STARTS} times during this run; is it short of memory?"
+SWEEP_SECONDS = 2
 
 
-def run_trainer(settings: Settings, redis_url: str) -> None:
-    retrains, stop, name = RetrainClient(redis_url), stop_event(), secrets.token_hex(8)
-    with Heartbeat(retrains.redis, "trainer", lambda: True):
-        log.info("Ready")
-        while not stop.wait(POLL_SECONDS):
-            with suppress(RedisError, OutageError):
-                if (request := retrains.running()) and retrains.lease(name):
-                    if retrains.count_starts(1) > MAX_STARTS:
-                        retrains.end(request, RetrainState.FAILED, GIVEN_UP)
-                    else:
-                        watch(request, retrains, name, stop, settings, redis_url)
-
-
-def watch(
-    request: RetrainRequest,
-    retrains: RetrainClient,
-    name: str,
-    stop: threading.Event,
-    settings: Settings,
-    url: str,
-) -> None:
-    log.info("Training %s", request.name)
-    # -P: a model.py in the current folder must not be taken for ours.
-    command = [sys.executable, "-P", "-m", "worker.tasks.retrain.task", request.name]
-    environment = os.environ | {"REDIS_URL": url}
-    with subprocess.Popen(command, env=environment, preexec_fn=end_with_parent) as process:
-        while process.poll() is None and not stop.wait(POLL_SECONDS):
-            with suppress(RedisError, OutageError):  # training goes on without Redis
-                if retrains.running() != request or not retrains.lease(name):
-                    break
-        process.kill()
-    latest = retrains.latest()
-    if stop.is_set():
-        retrains.count_starts(-1)  # no crash; it resumes with the next trainer
-    elif latest and latest.state is RetrainState.CANCELLED:
-        with suppress(FanyiError):
-            discard_unfinished(settings.fanyi_home)
+def run_trainer(settings: Settings, redis_url: str) -> int:
+    """Serves until SIGTERM, and returns the exit code."""
+    retrains = RetrainClient(redis_url)
+    # Shared with the child, since Celery would otherwise wait for the retrain to end.
+    stopping = RawValue(ctypes.c_bool)
+    signals.worker_shutting_down.connect(lambda **_: setattr(stopping, "value", True), weak=False)
+    signals.worker_ready.connect(lambda **_: log.info("Ready"), weak=False)
+    lower_priority_of_children(NICENESS)
+    worker = create_worker(
+        redis_url,
+        RETRAIN,
+        RetrainTask(settings, retrains, lambda: stopping.value),
+        task_acks_late=False,  # or Celery would deliver so long a task again and again
+        worker_max_tasks_per_child=1,  # which gives its memory back
+    )
+    with (
+        Heartbeat(retrains.redis, "trainer", lambda: True),
+        Periodic("sweeper", SWEEP_SECONDS, retrains.sweep),
+    ):
+        worker.start()
+    return int(worker.exitcode or 0)

@@ -1,74 +1,96 @@
-"""The process in which the trainer carries out one retrain, at low priority."""
+"""What the trainer does with a retrain."""
 
 import logging
-import os
 import signal
-import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from redis import RedisError
 
 from model.errors import FanyiError
-from model.store.manifest import CURVE, REPORT
+from model.store.manifest import CURVE
 from model.training.request import RetrainRequest
-from model.training.retrain import NICENESS, Retrain
-from model.wording import Phrase, translatable
-from worker.logs import start_logging
+from model.training.retrain import Retrain
+from model.training.workspace import discard_unfinished
+from model.wording import Phrase, phrase, translatable
 from worker.queues.connection import OutageError
 from worker.queues.retrain import RetrainClient, RetrainState
-from worker.settings import Settings, load_settings
+from worker.settings import Settings
+from worker.tasks.retrain.watchdog import Interrupted, Watchdog
 
-log = logging.getLogger("worker.tasks.retrain.task")  # __name__ is "__main__" here
+log = logging.getLogger(__name__)
 
 HUNG_AFTER_SECONDS = 3600
+MAX_STARTS = 8
+GIVEN_UP = translatable(
+    "The trainer was killed {count} times during this run; is it short of memory?"
+)
 FAILED = translatable("Something went wrong while training; the trainer's log says where.")
 
-
-def run_to_end(
-    request: RetrainRequest, retrains: RetrainClient, settings: Settings
-) -> tuple[RetrainState, str, bytes]:
-    def report(status: Phrase) -> None:
-        signal.alarm(HUNG_AFTER_SECONDS)  # unhandled, so it ends the process even inside C code
-        with suppress(RedisError):
-            if not retrains.show(request, str(status)):
-                sys.exit()
-
-    corpus = retrains.corpus()
-    run = Retrain(
-        request, settings.store, settings.fanyi_threads, settings.fanyi_corpus_url, report
-    )
-    try:
-        run.run_to_end(corpus)
-        folder = settings.store.folder(request.name)
-        return (
-            RetrainState.DONE,
-            (folder / REPORT).read_text("utf-8"),
-            (folder / CURVE).read_bytes(),
-        )
-    except FanyiError as error:
-        return RetrainState.FAILED, str(error), b""
-    except Exception:
-        log.exception("Training %s failed", request.name)
-        return RetrainState.FAILED, FAILED, b""
+Outcome = tuple[RetrainState, Phrase, bytes]  # the state, the report or the reason, the loss curve
 
 
-def main(name: str) -> None:
-    os.nice(NICENESS)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the service stops it
-    start_logging("trainer")
-    settings = load_settings()
-    assert settings.redis_url
-    retrains = RetrainClient(settings.redis_url)
-    if (request := retrains.running()) and request.name == name:
-        outcome = run_to_end(request, retrains, settings)
+@dataclass(frozen=True)
+class RetrainTask:
+    """Runs in a child process of Celery's, which ends with it."""
+
+    settings: Settings
+    retrains: RetrainClient
+    is_shutting_down: Callable[[], bool]
+
+    def __call__(self, name: str) -> None:
+        lock = self.retrains.lock()
+        with suppress(RedisError, OutageError):  # a sweep queues it again
+            if not lock.acquire():
+                return
+            try:
+                request = self.retrains.running()
+                if request and request.name == name:
+                    self.attempt(
+                        request, Watchdog(request, self.retrains, lock, self.is_shutting_down)
+                    )
+            finally:
+                lock.release()
+
+    def attempt(self, request: RetrainRequest, watchdog: Watchdog) -> None:
+        retrains, corpus = self.retrains, self.retrains.corpus()
+        if retrains.count_starts(1) > MAX_STARTS:
+            retrains.end(request, RetrainState.FAILED, phrase(GIVEN_UP, count=MAX_STARTS))
+            return
+        log.info("Training %s", request.name)
+        with suppress(Interrupted), watchdog:
+            self.record(request, self.train(request, corpus, watchdog))
+        latest = retrains.latest()
+        if not latest or latest.request != request or latest.state is RetrainState.CANCELLED:
+            with suppress(FanyiError):
+                discard_unfinished(self.settings.fanyi_home)
+        elif latest.state is RetrainState.RUNNING:
+            retrains.count_starts(-1)  # it was stopped, not killed, and the next trainer resumes it
+
+    def train(self, request: RetrainRequest, corpus: bytes | None, watchdog: Watchdog) -> Outcome:
+        def report(status: Phrase) -> None:
+            signal.alarm(HUNG_AFTER_SECONDS)  # unhandled, so it ends the process even inside C code
+            with suppress(RedisError):
+                if not self.retrains.update(request, status):
+                    raise Interrupted
+            watchdog.raise_if_fired()
+
+        settings, store = self.settings, self.settings.store
+        retrain = Retrain(request, store, settings.fanyi_threads, settings.fanyi_corpus_url, report)
+        try:
+            summary = retrain.run_to_end(corpus)
+            return RetrainState.DONE, summary, (store.folder(request.name) / CURVE).read_bytes()
+        except FanyiError as error:
+            return RetrainState.FAILED, error.phrase, b""
+        except Exception:
+            watchdog.raise_if_fired()  # inside a hook, Paddle turns an interruption into an error
+            log.exception("Training %s failed", request.name)
+            return RetrainState.FAILED, phrase(FAILED), b""
+
+    def record(self, request: RetrainRequest, outcome: Outcome) -> None:
         while True:
             with suppress(RedisError):
-                retrains.end(request, *outcome)
-                return
+                return self.retrains.end(request, *outcome)
             time.sleep(1)
-
-
-if __name__ == "__main__":
-    with suppress(RedisError, OutageError):  # the service starts it again
-        main(sys.argv[1])

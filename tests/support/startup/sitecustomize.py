@@ -1,0 +1,15 @@
+"""On PYTHONPATH, this runs first in each real `fanyi` process that a test starts."""
+
+import importlib
+import json
+import os
+import sys
+
+if {"bot", "doctor"} & set(sys.orig_argv):
+    importlib.import_module("offline_discord")
+if "TEST_FAULTS" in os.environ:
+    importlib.import_module("faults")
+for path, value in json.loads(os.environ.get("TEST_CONSTANTS", "{}")).items():
+    module, _, name = path.rpartition(".")
+    getattr(importlib.import_module(module), name)  # fails if it has been renamed
+    setattr(sys.modules[module], name, value)
