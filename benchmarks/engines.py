@@ -1,6 +1,7 @@
 """One engine in a process of its own, which `benchmarks.speed` asks in JSON lines.
 
-Each decodes greedily on one thread, from text to text, and remembers nothing.
+Each runs on one thread, from text to text, and remembers nothing. All but the first only decode
+greedily.
 """
 
 import json
@@ -17,7 +18,19 @@ Engine = Callable[[list[str], int], list[str]]  # takes the batch size
 Pieces = list[list[str]]
 
 
-def fanyi(folder: Path, precision: str) -> Engine:
+def whole_path(folder: Path, precision: str) -> Engine:
+    """As users get it: with markup, sentence splitting, checks, retries and typography."""
+    from model.language import Target
+    from model.store.loading import load_translator
+    from model.translation import Request
+
+    translate = load_translator(folder, threads=1).translate
+    return lambda texts, _: [
+        found.text for found in translate([Request(text, Target.SIMPLIFIED) for text in texts])
+    ]
+
+
+def network_alone(folder: Path, precision: str) -> Engine:
     from model.language import Language
     from model.store.loading import load_sentence_translator
 
@@ -78,7 +91,12 @@ def transformers(folder: Path, precision: str) -> Engine:
 
 
 def main(name: str, precision: str, folder: str) -> None:
-    build = {"Fanyi": fanyi, "CTranslate2": ctranslate2, "transformers": transformers}[name]
+    build = {
+        "Fanyi": whole_path,
+        "Fanyi network": network_alone,
+        "CTranslate2": ctranslate2,
+        "transformers": transformers,
+    }[name]
     engine = build(Path(folder), precision)
     for line in sys.stdin:
         texts, size = json.loads(line)

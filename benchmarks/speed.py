@@ -1,4 +1,4 @@
-"""Our engine against CTranslate2 and transformers on the same weights, then the queue's cost.
+"""Fanyi against CTranslate2 and transformers on the same weights, then the queue's cost.
 
 python -m benchmarks.speed PROSE.tsv CHAT.tsv [CHART.png]      (needs the `oracle` extra)
 """
@@ -24,7 +24,7 @@ from model.training.evaluation import score
 
 ENGINES = [
     ("Fanyi", "int8"),
-    ("Fanyi", "float32"),
+    ("Fanyi network", "int8"),
     ("CTranslate2", "int8"),
     ("CTranslate2", "float32"),
     ("transformers", "float32"),
@@ -59,7 +59,7 @@ class EngineProcess:
         if name not in self.sizes:
             # The middle lengths, so that the sample's batches are as even as the whole file's.
             middle = sorted(texts, key=len)[max(0, len(texts) // 2 - 128) :][:256]
-            sizes = (0,) if self.name == "Fanyi" else BATCH_SIZES
+            sizes = (0,) if self.name.startswith("Fanyi") else BATCH_SIZES
             self.sizes[name] = min(sizes, key=lambda size: self.ask(middle, size)[1])
         outputs, seconds = self.ask(texts, self.sizes[name])
         self.rates[name].append(len(texts) / seconds)

@@ -58,4 +58,12 @@ class Translation:
         return "Unsure of this translation. 此译文可能不准确。" if self.doubtful else None
 
 
+# Called between the steps of a translation. It may translate other texts with the same translator.
+Pause = Callable[[], None]
+
+
+def no_pause() -> None:
+    pass
+
+
 Translate = Callable[[Sequence[Request]], list[Translation]]

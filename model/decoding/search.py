@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.decoding.protocols import Network
+from model.translation import Pause, no_pause
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ def close_ranks(count: int, leaving: list[int]) -> list[int]:
     return rows
 
 
-def greedy(network: Network, sources: Sequence[Sequence[int]]) -> list[Hypothesis]:
+def greedy(
+    network: Network, sources: Sequence[Sequence[int]], pause: Pause = no_pause
+) -> list[Hypothesis]:
     state = network.encode(sources)
     limits = [length_limit(network, source) for source in sources]
     written: list[list[int]] = [[] for _ in sources]
@@ -44,6 +47,7 @@ def greedy(network: Network, sources: Sequence[Sequence[int]]) -> list[Hypothesi
     live = list(range(len(sources)))  # the source that each row of the state belongs to
     tokens = [network.start_id] * len(sources)
     while live:
+        pause()
         leaving = []
         for row, ((token, score),) in enumerate(state.step(np.array(tokens), 1)):
             index = live[row]
@@ -63,7 +67,9 @@ def greedy(network: Network, sources: Sequence[Sequence[int]]) -> list[Hypothesi
     ]
 
 
-def beam(network: Network, sources: Sequence[Sequence[int]], width: int) -> list[list[Hypothesis]]:
+def beam(
+    network: Network, sources: Sequence[Sequence[int]], width: int, pause: Pause = no_pause
+) -> list[list[Hypothesis]]:
     """Returns `width` hypotheses for each source, best first. Each one that ends frees no slot."""
     state = network.encode(sources)
     results: list[list[Hypothesis]] = [[] for _ in sources]
@@ -71,6 +77,7 @@ def beam(network: Network, sources: Sequence[Sequence[int]], width: int) -> list
     beams = {index: [Hypothesis([], 0.0, False)] for index in range(len(sources))}
     tokens = [network.start_id] * len(sources)
     while beams:
+        pause()
         best = state.step(np.array(tokens), width)
         first_row, parents, tokens = 0, [], []
         for index, prefixes in list(beams.items()):

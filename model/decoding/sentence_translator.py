@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from model.decoding.protocols import Network, Vocabulary
 from model.decoding.search import Hypothesis, beam, greedy
 from model.language import Language
+from model.translation import Pause, no_pause
 
 BATCH_TOKENS = 4096
 BATCH_ROWS = 128
@@ -44,7 +45,10 @@ class SentenceTranslator:
     )
 
     def decode(
-        self, sentences: Sequence[tuple[str, Language]], beam_width: int = 1
+        self,
+        sentences: Sequence[tuple[str, Language]],
+        beam_width: int = 1,
+        pause: Pause = no_pause,
     ) -> list[list[Candidate]]:
         """Best first. A sentence too long for the network gets no candidate, never a cut one."""
         keys = dict.fromkeys((text, into, beam_width) for text, into in sentences)
@@ -59,9 +63,9 @@ class SentenceTranslator:
         for batch in batches_by_length(lengths, beam_width):
             rows = [sources[index] for index in batch]
             if beam_width == 1:
-                results = [[hypothesis] for hypothesis in greedy(self.network, rows)]
+                results = [[best] for best in greedy(self.network, rows, pause)]
             else:
-                results = beam(self.network, rows, beam_width)
+                results = beam(self.network, rows, beam_width, pause)
             for index, hypotheses in zip(batch, results, strict=True):
                 found[distinct[index]] = [
                     Candidate(self.vocabulary.decode(hypothesis.ids), hypothesis)

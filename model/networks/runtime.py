@@ -1,6 +1,8 @@
 """Imports Paddle, set up for this machine."""
 
+import ctypes
 import os
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,10 +16,6 @@ def processor_traits() -> set[str]:
 
 def has_8_bit_kernels() -> bool:
     return "avx2" in processor_traits()
-
-
-def has_vnni() -> bool:
-    return bool({"avx512_vnni", "avx_vnni"} & processor_traits())
 
 
 def start_paddle(threads: int) -> None:
@@ -35,6 +33,12 @@ def start_paddle(threads: int) -> None:
     paddle.disable_signal_handler()
     paddle.set_device("cpu")
     paddle.base.core.set_num_threads(threads)
+
+
+def release_free_memory() -> None:
+    """The buffers of large batches leave some 150 MiB free, which glibc would otherwise keep."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager

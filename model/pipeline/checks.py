@@ -5,10 +5,10 @@ from enum import Enum, auto
 import regex
 
 from model.language import Language
+from model.pipeline.number_checks import NumberComparison
 from model.pipeline.placeholders import TAG, Prompt
 from model.text.clock import changes_time
 from model.text.markup import has_markup
-from model.text.numerals import invents_number, loses_number
 from model.text.script import ENGLISH_GRAMMAR, HAN, LATIN_RUN, LETTER
 
 
@@ -44,12 +44,15 @@ LOOP = regex.compile(r"(\D)\1{5}|(\D{2,40}?)\2{2}")
 # One character twice is a word (看看); three times it is a stutter, unless it laughs or cries.
 STUTTER = regex.compile(r"(\p{Han}{2,12}|[a-z]{5,40})\1|(?![哈呵嘿嘻呜啊])(\p{Han})\2{2}")
 ANY_REPEAT = regex.compile(r"(\w)\1{2}|(\w[\w ]{1,40}?)\W*\2")
+SEPARATOR = regex.compile(r"[\s,，、]")
+WORD = regex.compile(r"[\p{Latin}0-9']+")
+ENGLISH_RUN = regex.compile(r"[a-z']+(?: [a-z']+)+")
 
 
 def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> set[Fault]:
     source, words = TAG.sub(" ", prompt.text), TAG.sub(" ", output).strip()
-    squeezed = regex.sub(r"[\s,，、]", "", output.lower())
-    repeats = bool(ANY_REPEAT.search(source.lower()))
+    squeezed = SEPARATOR.sub("", output.lower())
+    numbers, source_size = NumberComparison(source, words), size(source)
     found = {
         Fault.PLACEHOLDERS: not prompt.is_kept_by(output),
         Fault.MARKUP: has_markup(TAG.sub("字", output)),
@@ -57,12 +60,12 @@ def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> 
             LETTER.search(words) or regex.search("[0-9]", words) or is_filler(prompt)
         ),
         Fault.LOOP: not finished or has_loop(squeezed, source),
-        Fault.NUMBER_LOST: loses_number(source, words),
-        Fault.NUMBER_INVENTED: invents_number(source, words),
+        Fault.NUMBER_LOST: numbers.loses_one(),
+        Fault.NUMBER_INVENTED: numbers.invents_one(),
         Fault.TIME_CHANGED: changes_time(source, words, into),
         Fault.NAME_LOST: into is Language.ENGLISH and loses_latin_word(source, words),
-        Fault.STUTTER: bool(STUTTER.search(squeezed)) and not repeats,
-        Fault.SHORT: size(source) >= 5 and size(words) < 0.45 * size(source),
+        Fault.STUTTER: bool(STUTTER.search(squeezed) and not ANY_REPEAT.search(source.lower())),
+        Fault.SHORT: source_size >= 5 and size(words) < 0.45 * source_size,
         Fault.UNTRANSLATED: is_untranslated(source, words, into),
     }
     return {fault for fault, present in found.items() if present}
@@ -70,7 +73,7 @@ def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> 
 
 def size(text: str) -> float:
     """About how many words."""
-    return len(regex.findall(r"[\p{Latin}0-9']+", text)) + len(HAN.findall(text)) / 1.6
+    return len(WORD.findall(text)) + len(HAN.findall(text)) / 1.6
 
 
 def is_filler(prompt: Prompt) -> bool:
@@ -94,5 +97,5 @@ def is_untranslated(source: str, output: str, into: Language) -> bool:
         return bool(HAN.search(output))
     if not HAN.search(output):
         return bool(regex.search("[a-z]{4}|[a-z] [a-z]{2}", source)) and bool(LETTER.search(output))
-    runs = regex.findall(r"[a-z']+(?: [a-z']+)+", output)
+    runs = ENGLISH_RUN.findall(output)
     return any(len(run.split()) > 2 or ENGLISH_GRAMMAR & set(run.split()) for run in runs)

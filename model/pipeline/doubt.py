@@ -2,10 +2,8 @@
 
 import math
 
-from model.language import Language
-
 # Set on the dev sets for the bundled weights; docs/model-card.md says how.
-DOUBT_BELOW = {Language.CHINESE: 0.37, Language.ENGLISH: 0.35}
+DOUBT_BELOW = 0.35
 
 
 def confidence_of(log_probability: float, steps: int) -> float | None:
@@ -13,5 +11,5 @@ def confidence_of(log_probability: float, steps: int) -> float | None:
     return math.exp(log_probability / steps) if steps else None
 
 
-def is_unsure(confidence: float | None, into: Language) -> bool:
-    return confidence is not None and confidence < DOUBT_BELOW[into]
+def is_unsure(confidence: float | None) -> bool:
+    return confidence is not None and confidence < DOUBT_BELOW

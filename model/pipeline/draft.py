@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from model.language import Language, Target
+from model.pipeline.budget import Budget, work
 from model.text import splitting
 from model.text.clock import find_times
 from model.text.glossary import Glossary
@@ -23,7 +24,7 @@ from model.text.script import (
     respell,
 )
 from model.text.typography import typeset
-from model.translation import Unchanged
+from model.translation import Pause, Unchanged, no_pause
 
 # The network learnt from sentences of under 128 pieces, and from few long ones without commas.
 MAX_SENTENCE_BYTES = 420
@@ -44,8 +45,11 @@ class Segment:
 
 
 class Draft:
-    def __init__(self, message: str, target: Target | None, glossary: Glossary) -> None:
-        self.message = message
+    def __init__(
+        self, message: str, target: Target | None, glossary: Glossary, pause: Pause = no_pause
+    ) -> None:
+        self.message, self.pause = message, pause
+        self.budget = Budget(0)
         self.masks = Masks()
         self.waiting: list[Segment] = []
         self.log_probability, self.steps, self.doubtful = 0.0, 0, False
@@ -66,12 +70,14 @@ class Draft:
         self.lines = [
             self.plan_line(line) for line in splitting.at_masks(text, self.masks, Kind.WALL)
         ]
+        self.budget = Budget(sum(work(segment.source) for segment in self.waiting))
         if not self.waiting and self.assemble() == message:
             in_target = language is self.into
             self.unchanged = Unchanged.ALREADY_TRANSLATED if in_target else Unchanged.NO_WORDS
 
     def plan_line(self, line: str) -> str:
         """Takes the text between two walls. If none of it changes, not even its spacing does."""
+        self.pause()
         if not self.has_work(line) and Kind.TERM not in map(self.masks.kind, line):
             return line if self.masks.kind(line) is Kind.WALL else self.keep(line)
         return "".join(map(self.plan_sentence, splitting.into_sentences(line, self.masks)))
@@ -117,6 +123,7 @@ class Draft:
 
     def plan(self, text: str, continues: bool) -> str:
         """Queues the words in `text` as segments, and returns it with groups in their place."""
+        self.pause()
         if not LETTER.search(text):
             return text
         pieces = splitting.at_unpaired_marks(text, self.masks)

@@ -30,7 +30,7 @@ class Prompt:
                 tag_of[mask] = f"<x{atoms}>"
                 atoms += 1
         text = MASK.sub(lambda m: tag_of[m[0]], masked)
-        if language is Language.ENGLISH:
+        if pairs and language is Language.ENGLISH:
             text = space_tags(text)
         return cls(text, {tag: mask for mask, tag in tag_of.items()}, masks)
 
@@ -41,6 +41,8 @@ class Prompt:
         """Each tag once and inside the same pair as before, no pair empty, fields in order."""
         if sorted(TAG.findall(output)) != sorted(self.mask_of):
             return False
+        if not self.mask_of:
+            return True
         if regex.search(r"<b\d>[^\w<]*</b\d>", output):
             return False
         return parents(output) == parents(self.text) and self.fields(output) == self.fields(
@@ -55,6 +57,8 @@ class Prompt:
         ]
 
     def restore(self, output: str) -> str:
+        if not self.mask_of:
+            return output
         # Two atoms that the translation brought together must not run into each other.
         output = regex.sub(r"(?<=<x\d>(?:</b\d>)*)(?=(?:<b\d>)*<x\d>)", " ", output)
         return TAG.sub(lambda m: self.mask_of[m[0]], output)

@@ -1,105 +1,59 @@
 """The one path that every text takes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
-from model.decoding.sentence_translator import Candidate, SentenceTranslator
-from model.pipeline.checks import FATAL, Fault, find_faults
+from model.decoding.sentence_translator import SentenceTranslator
+from model.pipeline.attempts import Attempt, Attempts
+from model.pipeline.checks import Fault
 from model.pipeline.doubt import confidence_of, is_unsure
 from model.pipeline.draft import Draft, Segment
 from model.pipeline.fallbacks import around_masks, by_clause
-from model.pipeline.placeholders import Prompt
 from model.text.glossary import Glossary
-from model.text.normalise import for_network
-from model.translation import Request, Translation
-
-BEAM_WIDTH = 4
+from model.translation import Pause, Request, Translation, no_pause
 
 compile_glossary = lru_cache(maxsize=64)(Glossary)
-
-
-@dataclass(frozen=True)
-class Attempt:
-    prompt: Prompt
-    candidate: Candidate
-    faults: set[Fault]
 
 
 class Translator:
     """Not for two threads at once: the network's buffers are shared."""
 
-    def __init__(self, *decoders: SentenceTranslator) -> None:
-        """Each language is written by the first decoder that can."""
-        self.decoders = {into: d for d in reversed(decoders) for into in d.languages}
+    def __init__(self, *writers: SentenceTranslator) -> None:
+        """Each language is written by the first one that can."""
+        self.writers = {into: w for w in reversed(writers) for into in w.languages}
 
     def forget(self) -> None:
-        for decoder in self.decoders.values():
-            decoder.memory.clear()
+        for writer in self.writers.values():
+            writer.memory.clear()
 
-    def translate(self, requests: Sequence[Request]) -> list[Translation]:
+    def translate(self, requests: Sequence[Request], pause: Pause = no_pause) -> list[Translation]:
         # Looking a glossary up hashes all its terms, so it is done once for those that share it.
         shared = {id(request.glossary): request.glossary for request in requests}
         glossaries = {key: compile_glossary(terms) for key, terms in shared.items()}
-        drafts = [self.draft(request, glossaries[id(request.glossary)]) for request in requests]
+        drafts = [
+            self.draft(request, glossaries[id(request.glossary)], pause) for request in requests
+        ]
         while segments := [segment for draft in drafts for segment in draft.waiting]:
             for draft in drafts:
                 draft.waiting = []
             attempts: dict[Segment, Attempt] = {}
-            for decoder in {id(d): d for d in self.decoders.values()}.values():
-                own = [s for s in segments if self.decoders[s.draft.into] is decoder]
-                attempts |= best_attempts(decoder, own)
+            for writer in {id(w): w for w in self.writers.values()}.values():
+                own = [s for s in segments if self.writers[s.draft.into] is writer]
+                attempts |= Attempts(writer, pause).run(own)
             for segment in segments:
+                pause()
                 settle(segment, attempts.get(segment))
         return [finish(draft) for draft in drafts]
 
-    def draft(self, request: Request, glossary: Glossary) -> Draft:
-        return Draft(request.text, request.target, glossary)
-
-
-def best_attempts(decoder: SentenceTranslator, segments: list[Segment]) -> dict[Segment, Attempt]:
-    """Greedy for all; beam search for what fails a check; then with numbers masked too."""
-    best: dict[Segment, Attempt] = {}
-    sources = {segment: segment.source for segment in segments}
-    try_sources(decoder, sources, 1, best)
-    sources = {s: s.source for s in segments if s not in best or best[s].faults}
-    try_sources(decoder, sources, BEAM_WIDTH, best)
-    sources = {
-        s: s.draft.mask_literals(s.source) for s in sources if s not in best or best[s].faults
-    }
-    try_sources(
-        decoder, {s: text for s, text in sources.items() if text != s.source}, BEAM_WIDTH, best
-    )
-    return best
-
-
-def try_sources(
-    decoder: SentenceTranslator,
-    sources: dict[Segment, str],
-    width: int,
-    best: dict[Segment, Attempt],
-) -> None:
-    """Records in `best` each output that is fit to show and has fewer faults than the last."""
-    vocabulary, prompts = decoder.vocabulary, {}
-    for segment, source in sources.items():
-        language, masks = segment.draft.source, segment.draft.masks
-        prompt = Prompt.of(for_network(source, language, vocabulary), language, masks)
-        if prompt.fits(vocabulary):
-            prompts[segment] = prompt
-    decoded = decoder.decode([(p.text, s.draft.into) for s, p in prompts.items()], width)
-    for (segment, prompt), candidates in zip(prompts.items(), decoded, strict=True):
-        for candidate in candidates:
-            finished = candidate.hypothesis.finished
-            faults = find_faults(prompt, candidate.text, finished, segment.draft.into)
-            fewer = segment not in best or len(faults) < len(best[segment].faults)
-            if fewer and not faults & FATAL:
-                best[segment] = Attempt(prompt, candidate, faults)
+    def draft(self, request: Request, glossary: Glossary, pause: Pause) -> Draft:
+        return Draft(request.text, request.target, glossary, pause)
 
 
 def settle(segment: Segment, attempt: Attempt | None) -> None:
     """Takes the attempt, or queues easier segments in this one's place."""
     draft = segment.draft
-    if attempt is None or attempt.faults & {Fault.SHORT, Fault.NUMBER_INVENTED}:
+    is_poor = attempt is None or attempt.faults & {Fault.SHORT, Fault.NUMBER_INVENTED}
+    if is_poor and draft.budget.allows_splitting:
         easier = by_clause(segment) or (None if attempt else around_masks(segment))
         if easier is not None:
             draft.masks[segment.mask].text = easier
@@ -115,7 +69,7 @@ def settle(segment: Segment, attempt: Attempt | None) -> None:
 
 def finish(draft: Draft) -> Translation:
     confidence = confidence_of(draft.log_probability, draft.steps)
-    unsure = is_unsure(confidence, draft.into)
+    unsure = is_unsure(confidence)
     return Translation(
         draft.assemble(), draft.target, confidence, draft.doubtful or unsure, draft.unchanged
     )

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from model.decoding.sentence_translator import SentenceTranslator
-from model.files import file_hash
 from model.language import Language
 from model.networks.checkpoint import BUNDLED, read_config, read_weights
 from model.networks.lstm.vocabulary import VOCABULARIES
@@ -46,10 +45,7 @@ def load_sentence_translator(
     from model.networks.transformer.inference.engine import MarianEngine
 
     ranges = ranges if has_8_bit_kernels() and not exact else {}
-    # The rule that guards the shortlist was measured on the bundled pieces only.
-    familiar = file_hash(folder / "vocab.json") == file_hash(BUNDLED / "vocab.json")
-    shortlist = vocabulary.shortlist() if ranges and familiar else None
-    engine = MarianEngine(config, weights, ranges, threads, shortlist)
+    engine = MarianEngine(config, weights, ranges, threads)
     return SentenceTranslator(engine, vocabulary, languages, memory_size)
 
 

@@ -7,13 +7,16 @@ from pathlib import Path
 
 from model.errors import FanyiError
 from model.networks.checkpoint import fingerprint
+from model.networks.runtime import release_free_memory
 from model.store.loading import load_translator
 from model.store.store import ModelStore
-from model.translation import Request, Translation
+from model.translation import Pause, Request, Translation, no_pause
 
 log = logging.getLogger(__name__)
 
-FORGET_EVERY_SECONDS = 600
+# With a bulk worker's idle time after it, this is within the ten minutes that users are promised.
+FORGET_EVERY_SECONDS = 300
+TRIM_AFTER_CHARACTERS = 2000
 RETRY_SECONDS = 30
 
 
@@ -22,7 +25,7 @@ class ServingModel:
 
     def __init__(self, store: ModelStore, threads: int, memory_size: int = 0) -> None:
         self.store, self.threads, self.memory_size = store, threads, memory_size
-        self.forgot_at = time.monotonic()
+        self.forgot_at, self.characters_since_trim = time.monotonic(), 0
         *chosen, default = store.lineage()
         self.wanted, self.tried_at = chosen[0] if chosen else default, time.monotonic()
         if not any(map(self.try_to_load, chosen)):
@@ -48,6 +51,9 @@ class ServingModel:
         if now - self.forgot_at > FORGET_EVERY_SECONDS:
             self.forgot_at = now
             self.translator.forget()
+        if self.characters_since_trim > TRIM_AFTER_CHARACTERS:
+            self.characters_since_trim = 0
+            release_free_memory()
         try:
             wanted = self.store.lineage()[0]
         except FanyiError:
@@ -58,5 +64,6 @@ class ServingModel:
             self.try_to_load(wanted)
         self.wanted = wanted
 
-    def translate(self, requests: Sequence[Request]) -> list[Translation]:
-        return self.translator.translate(requests)
+    def translate(self, requests: Sequence[Request], pause: Pause = no_pause) -> list[Translation]:
+        self.characters_since_trim += sum(len(request.text) for request in requests)
+        return self.translator.translate(requests, pause)

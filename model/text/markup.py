@@ -28,6 +28,8 @@ UNDERSCORED = regex.compile(
 STRAY = regex.compile(r"(?P<atom> (?:\*|[-=]?>|<[-=]?|>=) )|(?:(?<! ) ++)?(?:[*_|`\\\[\]]|~~)++ *+")
 SYMBOLS = regex.compile(patterns.SYMBOLS)
 NEW_LINE = regex.compile(rf"{patterns.LINE_MARKERS}")
+UNPRINTABLE = regex.compile(r"[\p{C}⁇�]")
+PLAIN_CHINESE = regex.compile(r"[\p{Han}0-9，。、：；！？“”（）·]*+")
 
 
 @dataclass
@@ -146,8 +148,10 @@ def mask_leftovers(text: str, masks: Masks) -> str:
 
 def has_markup(text: str) -> bool:
     """Whether Discord would read more than words in this. Names count as words."""
-    if MASK.search(text) or NEW_LINE.match(text) or regex.search(r"[\p{C}⁇�]", text):
+    if MASK.search(text) or NEW_LINE.match(text) or UNPRINTABLE.search(text):
         return True
+    if PLAIN_CHINESE.fullmatch(text):  # as most is, and quicker than to parse it
+        return False
     masks = Masks()
     words = patterns.NAME.sub("", mask_markup(text, masks))
     return bool(masks.spans or STRAY.search(words) or regex.search("[<>]", words))

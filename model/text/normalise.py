@@ -1,5 +1,6 @@
 """Turns what people type into what the network was trained on."""
 
+import re
 import unicodedata
 
 import regex
@@ -17,6 +18,8 @@ NARROW = {
 }
 STRAIGHT = str.maketrans("‘’“”，！？：；（）。～", "''\"\",!?:;().~")
 CORNERS = str.maketrans("「」『』", "“”‘’")
+WORD = re.compile("[A-Za-z]+")
+STRETCHED = re.compile(r"([a-z])\1\1")
 
 
 def narrow(text: str) -> str:
@@ -33,9 +36,7 @@ def for_network(text: str, language: Language, vocabulary: Vocabulary) -> str:
     else:
         text = regex.sub(r"(?<=[，！？：；。])(?=\p{Latin})", " ", text).translate(STRAIGHT)
         shouting = text.isupper() and len(regex.findall("[A-Z]", text)) > 4
-        text = regex.sub(
-            "[A-Za-z]+", lambda m: plain_word(m[0], shouting, vocabulary), text.replace("…", "...")
-        )
+        text = WORD.sub(lambda m: plain_word(m[0], shouting, vocabulary), text.replace("…", "..."))
     return " ".join(text.split())
 
 
@@ -48,7 +49,7 @@ def plain_word(word: str, shouting: bool, vocabulary: Vocabulary) -> str:
             word = lower if cost(lower) <= cost(word) or lower in ENGLISH_GRAMMAR else word
         elif cost(lower) == 1 < cost(word) and (len(word) > 3 or lower in ("not", "all", "and")):
             word = lower
-    if regex.search(r"([a-z])\1\1", word) and not regex.fullmatch("w+|[ivx]+", word):
+    if STRETCHED.search(word) and not regex.fullmatch("w+|[ivx]+", word):
         single, double = (regex.sub(r"([a-z])\1{2,}", keep, word) for keep in (r"\1", r"\1\1"))
         # On a tie "goood" is "good", but "sooo" is "so".
         word = min(

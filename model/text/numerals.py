@@ -38,15 +38,6 @@ IMPLIED: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("half", "半"), (30, 50)),
     **{"decade": (10,), "century": (100,), "quarter": (4, 15), "sept": (9,)},
 }
-CURRENCIES = {
-    "$": "dollar|buck|usd|美元|美金|元|块|刀",
-    "€": "euro|eur|欧元",
-    "£": "pound|gbp|镑",
-    "¥": "yuan|yen|rmb|元|块|人民币",
-    "￥": "¥|yuan|yen|rmb|元|块|人民币",
-    "₩": "won|韩元",
-    "₹": "rupee|卢比",
-}
 
 DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]++)(?:\.[0-9]++)?"
 HAN_DIGIT, HAN_UNIT = f"[{''.join(HAN_DIGITS)}]", f"[{''.join(HAN_UNITS)}]"
@@ -68,6 +59,7 @@ NUMBER = regex.compile(
     r")(?P<percent>%)?",
     regex.IGNORECASE,
 )
+AFTERNOON = regex.compile(r"(?i) ?p\.?m\b")
 
 
 @dataclass(frozen=True)
@@ -120,7 +112,7 @@ def in_digits(value: Decimal, language: Language) -> str:
 
 def customary_readings(value: Decimal, after: str) -> set[Decimal]:
     """The other figures that the other language uses to say the same."""
-    if regex.match(r"(?i) ?p\.?m\b", after):
+    if AFTERNOON.match(after):
         return {value + 12}
     if after.startswith(("点", "时", ":")) and value > 12:
         return {value - 12}
@@ -128,7 +120,7 @@ def customary_readings(value: Decimal, after: str) -> set[Decimal]:
         return {100 - (value * 10 if value < 10 else value)}
     if after.startswith("% off"):
         return {100 - value, (100 - value) / 10}
-    if regex.match(r"'?s\b", after) and 1000 <= value < 2100:  # the 1960s: 20世纪60年代
+    if 1000 <= value < 2100 and regex.match(r"'?s\b", after):  # the 1960s: 20世纪60年代
         return {value % 100, value // 100 + 1}
     return set()
 
@@ -191,41 +183,3 @@ def find_numbers(text: str) -> Iterator[Number]:
         if text[end : end + 1] == "月" and value in range(1, 13):
             end, written[Language.ENGLISH] = end + 1, MONTHS.title().split()[int(value) - 1]
         yield Number(start, end, frozenset(readings), certain, written)
-
-
-def mentions(text: str) -> list[frozenset[Decimal]]:
-    """The readings of everything in the text that could be taken for a number."""
-    words = regex.findall(r"[a-z]+|\p{Han}", text.lower())
-    implied = [IMPLIED[word] for word in words if word in IMPLIED]
-    for tens, ordinal in regex.findall(rf"({CARDINAL})[ -]([a-z]+)", text.lower()):  # twenty-first
-        implied.append(tuple(CARDINALS[tens] + value for value in IMPLIED.get(ordinal, ())))
-    return [n.readings for n in find_numbers(text)] + [frozenset(map(Decimal, v)) for v in implied]
-
-
-def has_unmatched(text: str, available: list[frozenset[Decimal]]) -> bool:
-    """Whether a number in the text is left over once each has claimed a mention of its own."""
-    for number in find_numbers(text):
-        if number.certain:
-            match = next((readings for readings in available if readings & number.readings), None)
-            if match is None:
-                return True
-            available.remove(match)
-    return False
-
-
-def loses_number(source: str, output: str) -> bool:
-    if has_unmatched(source, mentions(output)):
-        return True
-    versions = regex.findall(r"(?<![\p{Sc}0-9,.])[0-9]+\.[0-9]+0(?![0-9])", source)
-    if any(version not in output for version in versions):  # 1.20 is not 1.2
-        return True
-    if regex.search(r"(?<!\S)-[0-9]", source) and not regex.search("-|负|零下|minus|below", output):
-        return True
-    return any(
-        symbol not in output and not regex.search(f"(?i){CURRENCIES.get(symbol, symbol)}", output)
-        for symbol in regex.findall(r"\p{Sc}", source)
-    )
-
-
-def invents_number(source: str, output: str) -> bool:
-    return has_unmatched(output, [*mentions(source), frozenset({Decimal(1)})])

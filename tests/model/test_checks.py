@@ -1,5 +1,7 @@
 """Numbers, the checks on an output, and the order of the retries."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,15 +9,25 @@ from hypothesis import strategies as st
 from model.decoding.search import Hypothesis
 from model.decoding.sentence_translator import Candidate
 from model.language import Language
+from model.pipeline.budget import SPARE_BYTES
 from model.pipeline.checks import Fault, find_faults
+from model.pipeline.number_checks import NumberComparison
 from model.pipeline.placeholders import Prompt
 from model.pipeline.translator import Translator
 from model.text.markup import mask_leftovers, mask_markup
 from model.text.masks import Masks
-from model.text.numerals import find_numbers, invents_number, loses_number
+from model.text.numerals import find_numbers
 from model.translation import Request
 
 ZH, EN = Language.CHINESE, Language.ENGLISH
+
+
+def loses_number(source, output):
+    return NumberComparison(source, output).loses_one()
+
+
+def invents_number(source, output):
+    return NumberComparison(source, output).invents_one()
 
 
 @pytest.mark.parametrize(
@@ -124,7 +136,7 @@ class ScriptedDecoder:
     def __init__(self, vocabulary, answers):
         self.vocabulary, self.answers, self.asked = vocabulary, answers, []
 
-    def decode(self, sentences, beam_width=1):
+    def decode(self, sentences, beam_width, pause):
         self.asked += [(text, beam_width) for text, _ in sentences]
         hypothesis = Hypothesis([1], -0.1, True)
         return [[Candidate(self.answers.get(text, ""), hypothesis)] for text, _ in sentences]
@@ -161,3 +173,12 @@ def test_a_masked_chinese_number_is_written_in_digits(decoder):
 def test_what_can_not_be_translated_is_shown_as_it_was_and_doubted(decoder):
     result, _ = scripted(decoder, "hello there", {})
     assert (result.text, result.doubtful) == ("hello there", True)
+
+
+@pytest.mark.parametrize("sentences", [100, 400])
+def test_a_message_that_fails_every_check_costs_work_in_proportion(decoder, sentences):
+    text = " ".join(f"Wait, we need {n} keys, and then we need {n} more." for n in range(sentences))
+    result, asked = scripted(decoder, text, {})
+    assert result.doubtful
+    assert re.findall(r"\d+", result.text) == re.findall(r"\d+", text)
+    assert sum(len(source) * width for source, width in asked) < 5 * len(text) + 2 * SPARE_BYTES

@@ -22,8 +22,10 @@ from model.decoding.sentence_translator import (
 from model.language import Language
 from model.networks.checkpoint import BUNDLED, CheckpointError
 from model.networks.transformer.inference.ranges import read_ranges
+from model.pipeline.translator import Translator
 from model.store.loading import load_sentence_translator
 from model.training.corpus import CHAT_DEV, read_corpus
+from model.translation import Request
 from tests.support.paths import FIXTURES, SUPPORT
 
 ORACLE = json.loads((FIXTURES / "oracle.json").read_text())
@@ -58,14 +60,11 @@ def test_each_sentence_alone_gives_the_same(decoder):
     assert [decoded_ids(decoder, [case])[0] for case in cases] == decoded_ids(decoder, cases)
 
 
-@pytest.mark.parametrize("vnni", [False, True])
-def test_8_bits_stay_close_to_float32(exact, sources, vnni, monkeypatch):
+def test_8_bits_stay_close_to_float32(decoder, exact, sources):
     assert read_ranges(BUNDLED)
-    monkeypatch.setattr("model.networks.transformer.inference.engine.has_vnni", lambda: vnni)
-    decoder = load_sentence_translator(BUNDLED, 1)
     tokens = np.full(len(sources), exact.network.start_id)
     networks = decoder.network, exact.network
-    first, second = (n.output.whole(n.encode(sources).advance(tokens)) for n in networks)
+    first, second = (n.output(n.encode(sources).advance(tokens)) for n in networks)
     assert 0 < np.abs(first - second).sum(axis=1).mean() < 0.15
 
 
@@ -88,22 +87,36 @@ def test_a_row_keeps_its_own_history_however_the_rows_are_rearranged(exact):
             np.testing.assert_allclose(together[-1], expected[0], atol=1e-4)
 
 
-def test_the_shortlist_changes_no_output_and_spells_names(decoder, monkeypatch):
-    texts = [pair.english for pair in read_corpus(CHAT_DEV).pairs[:60]]
-    texts += ["I use Windows and Linux.", "The API is down.", "Is it COVID-19?"]
-    cases = [{"to": "zh", "text": text} for text in texts]
-    cases += [{"to": "en", "text": "我明天会重启服务器。"}]
-    shortlisted, listed = decoded_ids(decoder, cases), set(decoder.network.output.shortlist.ids)
-    assert len(listed) < len(decoder.vocabulary.ids) / 2
-    assert any(set(ids) - listed for ids in shortlisted[-4:-1])
-    monkeypatch.setattr(decoder.network.output, "shortlist", None)
-    assert shortlisted == decoded_ids(decoder, cases)
+@pytest.mark.parametrize("instructions", ["AVX2", "ALL"])
+def test_8_bits_do_not_overflow_with_or_without_vnni(host, exact, instructions):
+    """It is held against float32, so it can fail on any processor."""
+    texts = [pair.english for pair in read_corpus(CHAT_DEV).pairs[:40]]
+    stdin = "\n".join(texts).encode()
+    done = host.run("translate", "--json", stdin=stdin, ONEDNN_MAX_CPU_ISA=instructions)
+    found = [json.loads(line)["confidence"] for line in done.stdout.splitlines()]
+    expected = [t.confidence for t in Translator(exact).translate([*map(Request, texts)])]
+    assert 0.0005 < np.abs(np.subtract(found, expected)).mean() < 0.02
 
 
-def test_8_bits_do_not_overflow_on_a_processor_without_vnni(host, translate):
-    done = host.run("translate", "--json", ORACLE[0]["text"], ONEDNN_MAX_CPU_ISA="AVX2")
-    expected = translate(ORACLE[0]["text"])
-    assert json.loads(done.stdout)["confidence"] == pytest.approx(expected.confidence, abs=0.02)
+@pytest.mark.parametrize("in_float32", [False, True])
+def test_every_row_gets_probabilities_whatever_size_the_last_batch_had(decoder, exact, in_float32):
+    network = (exact if in_float32 else decoder).network
+    x = np.random.default_rng(0).normal(size=(128, network.config.d_model)).astype(np.float32)
+    expected = np.stack([network.output(row[None])[0].copy() for row in x])
+    for rows in (48, 4, 64, 128, 1, 24):
+        np.testing.assert_allclose(network.output(x[:rows]), expected[:rows], atol=1e-4)
+
+
+def test_a_search_that_pauses_for_another_gives_the_same(decoder, sources):
+    network, others = decoder.network, []
+
+    def pause():
+        others.append(greedy(network, sources[:1]))
+
+    assert greedy(network, sources, pause) == greedy(network, sources)
+    assert beam(network, sources[:3], 4, pause) == beam(network, sources[:3], 4)
+    assert len(others) > 10
+    assert others == [greedy(network, sources[:1])] * len(others)
 
 
 def test_ranges_measured_on_other_weights_are_not_used(copy):

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from model.translation import Request
 from tests.support import random_marian
 from tests.support.paths import FIXTURES
 from worker.cpu_limit import default_threads
+from worker.tasks.bulk.service import IDLE_SECONDS
 
 
 @pytest.fixture
@@ -28,9 +31,7 @@ def assert_as_transformers(folder):
     network = load_sentence_translator(folder, 1, exact=True).network
     state = network.encode(random_marian.SOURCES)
     for token in random_marian.TARGET:
-        probabilities = network.output.whole(
-            state.advance(np.full(len(random_marian.SOURCES), token))
-        )
+        probabilities = network.output(state.advance(np.full(len(random_marian.SOURCES), token)))
     expected = json.loads((FIXTURES / "random-marian.json").read_text())
     np.testing.assert_allclose(probabilities[:, :63], expected, atol=1e-5)
 
@@ -90,6 +91,19 @@ def test_a_damaged_model_is_refused_and_the_old_one_serves_on(store, name):
     serving.refresh()
     assert serving.translate([Request("I love you.")])[0].text == "我爱你。"
     assert ServingModel(store, 1).folder == BUNDLED
+
+
+def test_recent_sentences_are_forgotten_within_ten_minutes(tmp_path, monkeypatch):
+    model = ServingModel(ModelStore(tmp_path), 1, memory_size=10)
+    (writer,) = {id(writer): writer for writer in model.translator.writers.values()}.values()
+    model.translate([Request("The zebra marker likes cats.")])
+    model.refresh()
+    assert "zebra" in repr([*writer.memory])
+    # A bulk worker may be idle after its last refresh, and then ends.
+    later = time.monotonic() + 600 - IDLE_SECONDS
+    monkeypatch.setattr("model.store.serving.time", SimpleNamespace(monotonic=lambda: later))
+    model.refresh()
+    assert not writer.memory
 
 
 def test_a_model_from_a_later_release_says_so(store):

@@ -72,7 +72,7 @@ class BadDecoder:
     def __init__(self, vocabulary):
         self.vocabulary = vocabulary
 
-    def decode(self, sentences, beam_width=1):
+    def decode(self, sentences, beam_width, pause):
         return [[self.garble(text, into, n) for n in range(beam_width)] for text, into in sentences]
 
     def garble(self, text, into, rank):

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.cluster import wait_for
 from model.pipeline.translator import Translator
 from model.translation import Request
+from tests.support.paths import FIXTURES
 from worker.tasks.chat.batcher import Batcher
 
 
@@ -16,12 +17,12 @@ def burst(decoder):
     def send(texts, unwanted=()):
         batches, gate = [], threading.Event()
 
-        def translate(requests):
+        def translate(requests, pause):
             batches.append([request.text for request in requests])
             gate.wait()
             if "poison" in batches[-1]:
                 raise ValueError("poison")
-            return Translator(decoder).translate(requests)
+            return Translator(decoder).translate(requests, pause)
 
         batcher = Batcher(translate)
         with ThreadPoolExecutor(len(texts) + 1) as pool:
@@ -31,7 +32,7 @@ def burst(decoder):
                 pool.submit(batcher.translate, [Request(text)], lambda t=text: t not in unwanted)
                 for text in texts
             ]
-            wait_for(lambda: batcher.submissions.qsize() == len(texts))
+            wait_for(lambda: len(batcher.waiting) == len(texts))
             gate.set()
         return futures, batches
 
@@ -57,3 +58,45 @@ def test_a_request_no_longer_wanted_is_not_decoded(burst):
     assert gone.result() is None
     assert "猫" in kept.result()[0].text
     assert batches[1:] == [["I like cats."]]
+
+
+def test_a_short_message_shares_no_batch_with_a_long_one(burst):
+    long = "I like cats. " * 40
+    _, batches = burst([long, "I like dogs.", "I like tea."])
+    assert sorted(map(len, batches)) == [1, 1, 2]
+    assert [long] in batches
+
+
+@pytest.fixture
+def busy(decoder, monkeypatch):
+    """A batcher in the middle of a slow message, which is wanted until the event is set."""
+    monkeypatch.setattr("worker.tasks.chat.batcher.TURN_SECONDS", 0)
+    slow = Request((FIXTURES / "slow-message.txt").read_text())
+    started, unwanted, translator = threading.Event(), threading.Event(), Translator(decoder)
+
+    def translate(requests, pause):
+        started.set()
+        return translator.translate(requests, pause)
+
+    batcher = Batcher(translate)
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(batcher.translate, [slow], lambda: not unwanted.is_set())
+        started.wait()
+        yield batcher, future, unwanted
+        unwanted.set()
+
+
+def test_short_messages_pass_a_slow_one_which_stops_when_nobody_waits(busy):
+    batcher, slow, unwanted = busy
+    for _ in range(20):
+        assert batcher.translate([Request("I love you.")])[0].text == "我爱你。"
+    assert not slow.done()
+    unwanted.set()
+    assert slow.result() is None
+
+
+def test_upkeep_goes_on_while_no_message_comes():
+    """It is what makes an idle worker forget its recent sentences."""
+    calls = []
+    Batcher(None, lambda: calls.append(None))
+    wait_for(lambda: len(calls) >= 2)

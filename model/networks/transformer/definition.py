@@ -16,8 +16,6 @@ Value = Any  # a tensor when run eagerly, and its name while a graph is written
 
 
 class Operators(Protocol):
-    token_axes: tuple[int, ...]  # the shape that stands for N
-
     def project(self, x: Value, *layers: str) -> list[Value]:
         """Several linear layers of one size, on the same input."""
 
@@ -126,7 +124,7 @@ class Transformer:
         mixed = ops.mix(queries, keys, values, layout.mask, self.depth**-0.5)
         if layout.collect is not None:
             mixed = ops.lookup(ops.reshape(mixed, -1, self.depth), layout.collect)
-        mixed = ops.reshape(mixed, *ops.token_axes, self.config.d_model)
+        mixed = ops.reshape(mixed, -1, self.config.d_model)
         (change,) = ops.project(mixed, f"{name}.out_proj")
         return ops.add_and_norm(x, change, f"{name}_layer_norm")
 

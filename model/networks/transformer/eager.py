@@ -17,8 +17,6 @@ OUTPUT_LAYER = ("shared.weight", "final_logits_bias")
 
 
 class EagerTransformer:
-    token_axes: tuple[int, ...] = (-1,)
-
     def __init__(self, config: MarianConfig, weights: dict[str, Floats], dropout: float) -> None:
         self.config, self.dropout = config, dropout
         self.weights = as_parameters(weights, training=True)

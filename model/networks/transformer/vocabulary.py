@@ -1,11 +1,8 @@
 """Text to ids and back, by a Marian checkpoint's SentencePiece files and vocab.json."""
 
 import json
-import re
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from sentencepiece import SentencePieceProcessor
 
@@ -14,14 +11,6 @@ from model.language import Language
 from model.networks.checkpoint import CheckpointError
 
 TARGET_TOKENS = {Language.CHINESE: ">>cmn_Hans<<", Language.ENGLISH: ">>eng<<"}
-
-
-class Shortlist(NamedTuple):
-    """The pieces that Chinese mostly needs: all but those of two or more Latin letters."""
-
-    chinese_id: int  # the token that starts a source to be put into Chinese
-    ids: list[int]
-    letters: int  # how many of the first ones are single letters
 
 
 class MarianVocabulary:
@@ -40,14 +29,6 @@ class MarianVocabulary:
             for language, token in TARGET_TOKENS.items()
         }
         self.languages = [language for language in Language if self.prefixes[language]]
-
-    def shortlist(self) -> Shortlist:
-        by_letters: dict[int, list[int]] = defaultdict(list)
-        for piece, number in self.ids.items():
-            is_tag = piece.startswith("<") and piece.endswith(">")
-            by_letters[0 if is_tag else len(re.findall("[A-Za-z]", piece))].append(number)
-        (chinese_id,) = self.prefixes[Language.CHINESE]
-        return Shortlist(chinese_id, by_letters[1] + by_letters[0], len(by_letters[1]))
 
     def __contains__(self, piece: str) -> bool:
         return piece in self.ids

@@ -36,18 +36,14 @@ def run_worker(settings: Settings, redis_url: str) -> int:
         raise SetupError(str(error)) from error
     gc.freeze()  # or each full collection would walk all of Paddle, in the middle of a request
 
-    def upkeep() -> None:
-        # Unhandled, so that it ends a stuck worker even inside C code. Its supervisor restarts it.
-        signal.alarm(2 * STUCK_AFTER_SECONDS)
-        model.refresh()
-
-    batcher = Batcher(model.translate, upkeep)
+    # The alarm is unhandled, so it ends a stuck worker even inside C code, to be restarted.
+    batcher = Batcher(model.translate, model.refresh, lambda: signal.alarm(2 * STUCK_AFTER_SECONDS))
     redis = connect(redis_url)
     ready = threading.Event()
     heartbeat = Heartbeat(
         redis,
         "worker",
-        lambda: ready.is_set() and batcher.seconds_on_batch() < STUCK_AFTER_SECONDS,
+        lambda: ready.is_set() and batcher.seconds_without_progress() < STUCK_AFTER_SECONDS,
         lambda: model.folder.name,
     )
 

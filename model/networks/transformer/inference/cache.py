@@ -6,7 +6,7 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
-from model.decoding.protocols import Floats, Ids, TopTokens
+from model.decoding.protocols import Floats, Ids, TopTokens, likeliest
 from model.networks.checkpoint import MarianConfig
 from model.networks.tensors import tensor, view
 from model.networks.transformer.inference.output import OutputLayer
@@ -25,13 +25,11 @@ class StepGraphs(Protocol):
 
 
 class KeyValueCache:
-    def __init__(self, engine: StepGraphs, source: list[Tensor], openers: list[int]) -> None:
-        """`source` is the mask, then the keys and values, with spare slots after the rows.
-
-        `openers` has the first token of each row's source, which names the language to write.
-        """
-        self.engine, self.source, self.openers = engine, source, openers
-        self.slots, self.heads = round_up(len(openers), STEP_ROWS), engine.config.heads
+    def __init__(self, engine: StepGraphs, source: list[Tensor], rows: int) -> None:
+        """`source` is the mask, then the keys and values, with spare slots after the rows."""
+        self.engine, self.source = engine, source
+        self.slots, self.heads = round_up(rows, STEP_ROWS), engine.config.heads
+        self.sentences = np.arange(self.slots)  # whose source each slot has
         self.length = 0
         stripes, longest, depth = source[1].shape
         self.past = [paddle.empty([stripes, 0, depth])] * len(source[1:])
@@ -41,7 +39,7 @@ class KeyValueCache:
         ]
 
     def step(self, tokens: Ids, count: int) -> list[TopTokens]:
-        return self.engine.output.choose(self.advance(tokens), self.openers, count)
+        return likeliest(self.engine.output(self.advance(tokens)), count)
 
     def advance(self, tokens: Ids) -> Floats:
         """Returns the decoder's vector for each row."""
@@ -50,20 +48,29 @@ class KeyValueCache:
         x, buffers = self.engine.embed(ids, self.length), self.buffers[self.length % 2]
         output, *self.past = self.engine.run_step([x, *self.source, *self.past, *buffers])
         self.length += 1
-        return view(output).reshape(self.slots, -1)[: len(tokens)]
+        return view(output)[: len(tokens)]
 
     def keep(self, rows: Ids) -> None:
         """Copies only the rows that change place, unless more slots are needed."""
         slots, parts = round_up(len(rows), STEP_ROWS), self.source + self.past
         if slots > self.slots:
-            stripes = np.resize(rows, slots)[:, None] * self.heads + np.arange(self.heads)
+            rows = np.resize(rows, slots)
+            stripes = rows[:, None] * self.heads + np.arange(self.heads)
             parts = [paddle.gather(part, tensor(stripes.ravel())) for part in parts]
+            self.sentences = self.sentences[rows]
         else:
             moved = np.flatnonzero(rows != np.arange(len(rows)))
-            for part in parts if len(moved) else ():
-                by_slot = view(part).reshape(self.slots, -1)
-                by_slot[moved] = by_slot[rows[moved]]
+            self.move(self.past, rows[moved], moved)
+            # The rows of one beam trade places at every step, and have the same source.
+            moved = moved[self.sentences[moved] != self.sentences[rows[moved]]]
+            self.move(self.source, rows[moved], moved)
+            self.sentences[moved] = self.sentences[rows[moved]]
             if slots < self.slots:
                 parts = [part[: slots * self.heads] for part in parts]
-        self.slots, self.openers = slots, [self.openers[row] for row in rows]
+        self.slots = slots
         self.source, self.past = parts[: len(self.source)], parts[len(self.source) :]
+
+    def move(self, parts: list[Tensor], origins: Ids, destinations: Ids) -> None:
+        for part in parts if len(origins) else ():
+            by_slot = view(part).reshape(self.slots, -1)
+            by_slot[destinations] = by_slot[origins]

@@ -49,7 +49,7 @@ def mean_loss(engine: MarianEngine, examples: list[Example]) -> float:
     state, found = engine.encode([source for source, _ in examples]), list[Floats]()
     targets, tokens = [target for _, target in examples], np.full(len(examples), engine.start_id)
     for position in range(min(map(len, targets))):
-        probabilities = engine.output.whole(state.advance(tokens))
+        probabilities = engine.output(state.advance(tokens))
         tokens = np.array([target[position] for target in targets])
         found.append(probabilities[np.arange(len(tokens)), tokens])
     return float(-np.log(np.clip(found, 1e-12, None)).mean())

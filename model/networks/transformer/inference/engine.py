@@ -8,21 +8,17 @@ from paddle import Tensor
 
 from model.decoding.protocols import Floats, Ids
 from model.networks.checkpoint import MarianConfig
-from model.networks.runtime import has_vnni
 from model.networks.tensors import tensor, view
 from model.networks.transformer.definition import AttentionLayout, Transformer, sinusoids
 from model.networks.transformer.inference.cache import KeyValueCache
 from model.networks.transformer.inference.output import OutputLayer
 from model.networks.transformer.inference.ranges import Ranges
 from model.networks.transformer.inference.sizes import ENCODER_TOKENS, STEP_ROWS, VECTOR, round_up
-from model.networks.transformer.inference.static import Build, StaticOperators
+from model.networks.transformer.inference.static import StaticOperators
 from model.networks.transformer.packing import Packing
-from model.networks.transformer.vocabulary import Shortlist
 
 # On a step's few rows, oneDNN's set-up costs a layer of this size more than 8 bits save.
 SMALL_LAYER = 2**17
-# A convolution keeps its weights once for each size of input, which only a small model can afford.
-SMALL_MODEL = 2**24
 
 
 def runs(sources: Sequence[Sequence[int]]) -> Iterator[slice]:
@@ -38,12 +34,7 @@ def runs(sources: Sequence[Sequence[int]]) -> Iterator[slice]:
 
 class MarianEngine:
     def __init__(
-        self,
-        config: MarianConfig,
-        weights: dict[str, Floats],
-        ranges: Ranges,
-        threads: int,
-        shortlist: Shortlist | None = None,
+        self, config: MarianConfig, weights: dict[str, Floats], ranges: Ranges, threads: int
     ) -> None:
         self.config = config
         self.start_id, self.end_id = config.decoder_start_token_id, config.eos_token_id
@@ -51,11 +42,7 @@ class MarianEngine:
         self.embeddings = weights["shared.weight"] * np.float32(config.embedding_scale)
         self.positions = sinusoids(self.max_length, config.d_model)
 
-        # Without VNNI, oneDNN packs a linear layer's weights at every call, but not a filter.
-        small = sum(weight.size for weight in weights.values()) <= SMALL_MODEL
-        build = Build(ranges, bool(ranges) and small and not has_vnni(), threads)
-        ops = StaticOperators(weights, build)
-        self.token_shape = (*ops.token_axes, config.d_model)
+        ops = StaticOperators(weights, ranges)
         x, layout = (
             ops.input(),
             AttentionLayout(ops.input(), ops.input("INT64"), ops.input("INT64")),
@@ -64,15 +51,15 @@ class MarianEngine:
 
         minor = {k.removesuffix(".weight") for k, w in weights.items() if w.size <= SMALL_LAYER}
         large = {k: span for k, span in ranges.items() if k not in minor}
-        ops = StaticOperators(weights, build._replace(ranges=large))
+        ops = StaticOperators(weights, large)
         x, cross = ops.input(), ops.input()
         memory, past = ([ops.input() for _ in range(2 * config.decoder_layers)] for _ in range(2))
         outputs = Transformer(config, ops).decode(x, AttentionLayout(), memory, cross, past)
         self.run_step = ops.compile(outputs, threads)
-        self.output = OutputLayer(config, weights, shortlist, build)
+        self.output = OutputLayer(config, weights, ranges, threads)
 
     def embed(self, ids: Ids, positions: Ids | int) -> Tensor:
-        return tensor((self.embeddings[ids] + self.positions[positions]).reshape(self.token_shape))
+        return tensor(self.embeddings[ids] + self.positions[positions])
 
     def encode(self, sources: Sequence[Sequence[int]]) -> KeyValueCache:
         heads, longest = self.config.heads, round_up(max(map(len, sources)), (VECTOR,))
@@ -91,4 +78,4 @@ class MarianEngine:
             view(mask)[place] = packing.mask(heads, 1)
             for whole, part in zip(memory, encoded, strict=True):
                 view(whole)[place] = view(part)
-        return KeyValueCache(self, [mask, *memory], [source[0] for source in sources])
+        return KeyValueCache(self, [mask, *memory], len(sources))

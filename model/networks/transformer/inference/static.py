@@ -1,6 +1,6 @@
 """The Transformer's operators as a static graph, with linear layers in float32 or in 8 bits."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,18 +13,11 @@ WEIGHT_STEPS = 63
 INPUT_STEPS = 255
 
 
-class Build(NamedTuple):
-    ranges: Ranges  # the layers that it names run in 8 bits
-    convolve: bool  # whether those run as 1 x 1 convolutions
-    threads: int
-
-
 class StaticOperators(Program):
-    def __init__(self, weights: dict[str, Floats], build: Build) -> None:
+    def __init__(self, weights: dict[str, Floats], ranges: Ranges) -> None:
+        """The layers that `ranges` names run in 8 bits."""
         super().__init__()
-        self.weights, self.ranges, self.convolve = weights, build.ranges, build.convolve
-        # A convolution takes the tokens as an image one pixel high.
-        self.token_axes: tuple[int, ...] = (1, 1, -1) if self.convolve else (-1,)
+        self.weights, self.ranges = weights, ranges
 
     def apply(self, kind: str, *inputs: str, **options: Any) -> str:
         result = self.variable()
@@ -74,25 +67,16 @@ class StaticOperators(Program):
                 "force_fp32_output": not relu_into,
             }
         result = self.variable("UINT8" if rounded and relu_into else "FP32")
-        inputs = {"Input": [x], "Bias": [self.constant(bias)]}
-        if rounded and self.convolve:
-            inputs["Filter"] = [self.constant(matrix[:, :, None, None])]
-            options |= {"fuse_activation": options.pop("activation_type"), "data_format": "NHWC"}
-            self.add("fused_conv2d", inputs, {"Output": [result]}, **options)
-        else:
-            inputs["W"] = [self.constant(matrix.T)]
-            axes = len(self.token_axes)
-            self.add("fc", inputs, {"Out": [result]}, in_num_col_dims=axes, **options)
+        inputs = {"Input": [x], "Bias": [self.constant(bias)], "W": [self.constant(matrix.T)]}
+        self.add("fc", inputs, {"Out": [result]}, in_num_col_dims=1, **options)
         return result
 
     def project(self, x: str, *layers: str) -> list[str]:
-        x = self.quantise(x, layers[0])
-        # A convolution costs less to start than a joint result would to split.
-        if len(layers) == 1 or (self.convolve and layers[0] in self.ranges):
-            return [self.linear(x, layer) for layer in layers]
-        fused = self.linear(x, *layers)
+        fused = self.linear(self.quantise(x, layers[0]), *layers)
+        if len(layers) == 1:
+            return [fused]
         parts = [self.variable() for _ in layers]
-        self.add("split", {"X": [fused]}, {"Out": parts}, num=len(parts), axis=len(self.token_axes))
+        self.add("split", {"X": [fused]}, {"Out": parts}, num=len(parts), axis=1)
         return parts
 
     def feed_forward(self, x: str, first: str, activation: str, second: str) -> str:
@@ -109,7 +93,7 @@ class StaticOperators(Program):
             "Bias": [self.constant(self.weights[f"{layer}.bias"])],
         }
         outputs = {slot: [self.variable()] for slot in ("Y", "Mean", "Variance")}
-        self.add("layer_norm", inputs, outputs, begin_norm_axis=len(self.token_axes))
+        self.add("layer_norm", inputs, outputs, begin_norm_axis=1)
         return outputs["Y"][0]
 
     def reshape(self, x: str, *shape: int) -> str:

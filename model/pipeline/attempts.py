@@ -1,0 +1,61 @@
+"""Translates segments, and tries again those that fail a check."""
+
+from dataclasses import dataclass
+
+from model.decoding.sentence_translator import Candidate, SentenceTranslator
+from model.pipeline.checks import FATAL, Fault, find_faults
+from model.pipeline.draft import Segment
+from model.pipeline.placeholders import Prompt
+from model.text.normalise import for_network
+from model.translation import Pause
+
+# A narrower beam mends less, and loses BLEU. docs/benchmarks.md has what each retry mends.
+BEAM_WIDTH = 4
+
+
+@dataclass(frozen=True)
+class Attempt:
+    prompt: Prompt
+    candidate: Candidate
+    faults: set[Fault]
+
+
+class Attempts:
+    """For some segments, the output of each that is fit to show and has the fewest faults."""
+
+    def __init__(self, translator: SentenceTranslator, pause: Pause) -> None:
+        self.translator, self.pause = translator, pause
+        self.best: dict[Segment, Attempt] = {}
+
+    def run(self, segments: list[Segment]) -> dict[Segment, Attempt]:
+        """Greedy for all; beam search for what fails; then with numbers and names masked too."""
+        failed = self.try_sources({segment: segment.source for segment in segments}, 1)
+        failed = self.try_sources({segment: segment.source for segment in failed}, BEAM_WIDTH)
+        masked = {segment: segment.draft.mask_literals(segment.source) for segment in failed}
+        self.try_sources({s: text for s, text in masked.items() if text != s.source}, BEAM_WIDTH)
+        return self.best
+
+    def try_sources(self, sources: dict[Segment, str], width: int) -> list[Segment]:
+        """Returns the segments that still fail a check."""
+        vocabulary, prompts = self.translator.vocabulary, {}
+        for segment, source in sources.items():
+            self.pause()
+            draft = segment.draft
+            prompt = Prompt.of(
+                for_network(source, draft.source, vocabulary), draft.source, draft.masks
+            )
+            if prompt.fits(vocabulary) and draft.budget.spend(source, width):
+                prompts[segment] = prompt
+        sentences = [(prompt.text, segment.draft.into) for segment, prompt in prompts.items()]
+        decoded = self.translator.decode(sentences, width, self.pause)
+        for (segment, prompt), candidates in zip(prompts.items(), decoded, strict=True):
+            self.pause()
+            for candidate in candidates:
+                finished = candidate.hypothesis.finished
+                faults = find_faults(prompt, candidate.text, finished, segment.draft.into)
+                fewer = segment not in self.best or len(faults) < len(self.best[segment].faults)
+                if fewer and not faults & FATAL:
+                    self.best[segment] = Attempt(prompt, candidate, faults)
+                if not faults:
+                    break
+        return [s for s in sources if s not in self.best or self.best[s].faults]
