@@ -10,7 +10,7 @@ from worker.queues.bulk.file_names import output_name
 from worker.queues.bulk.job import JobRecord, Plan
 
 CHUNK_BYTES = 16_000  # a few seconds' work: full batches, and little to redo after a crash
-# Processor time, so that a busy host refuses no file. Real files need under half of it.
+# Processor time, so that a busy host refuses no file. Real files need a fraction of it.
 PARSE_SECONDS, PARSE_SECONDS_PER_MIB = 10, 10
 
 Chunk = dict[str, int]  # each text, and how often the file has it
