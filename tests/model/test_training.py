@@ -97,14 +97,14 @@ def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch):
         return loop.Trainer(recipe, 2, tmp_path / name, report).fit()[0]
 
     def crash(status):
-        if status.startswith("epoch 2/2, 67%"):
+        if str(status).startswith("epoch 2/2, 67%"):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         run("interrupted", crash)
     statuses = []
     resumed, whole = run("interrupted", statuses.append), run("whole", print)
-    assert (statuses[0], len(statuses)) == ("resuming after step 4", 3)
+    assert (str(statuses[0]), len(statuses)) == ("resuming after step 4", 3)
     for name, weight in whole.items():
         np.testing.assert_allclose(resumed[name], weight, atol=1e-6)
 
