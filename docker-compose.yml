@@ -53,6 +53,8 @@ services:
       REDIS_URL: redis://redis:6379/0
       FANYI_THREADS: ${FANYI_THREADS:-}
       FANYI_CORPUS_URL: ${FANYI_CORPUS_URL:-}
+      FANYI_DOWNLOAD_MODELS: ${FANYI_DOWNLOAD_MODELS:-}
+      FANYI_MODELS_URL: ${FANYI_MODELS_URL:-}
     volumes: [home:/data]
     healthcheck:
       <<: *health

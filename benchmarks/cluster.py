@@ -52,19 +52,27 @@ def mebibytes(pid: int, measure: str = "Pss") -> float:
     return 0
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
 class Cluster:
     """A folder to work in, and the processes started there."""
 
     def __init__(self, folder: Path) -> None:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.folder, self.url = folder, f"redis://127.0.0.1:{self.port}/0"
         self.redis = connect(self.url)
         self.processes: list[Process] = []
         ours = ("FANYI_", "REDIS_URL", "DISCORD_")
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         self.environment["FANYI_HOME"] = str(folder / "home")
+        # Nothing here may reach the real sites, even by a mistake.
+        self.environment["FANYI_DOWNLOAD_MODELS"] = "false"
+        for address in ("FANYI_MODELS_URL", "FANYI_CORPUS_URL", "HF_ENDPOINT"):
+            self.environment[address] = f"http://127.0.0.1:{free_port()}"
 
     def start(self, *command: str, **environment: str) -> Process:
         with (self.folder / "log").open("ab") as log:

@@ -9,7 +9,7 @@ import random
 from itertools import product
 
 from benchmarks.cluster import mebibytes, temporary_cluster
-from model.training.corpus import CHAT_TRAIN, read_corpus
+from model.training.shipped import training_pairs
 from worker.queues.chat.client import ChatClient
 
 MESSAGES = 100_000
@@ -20,7 +20,7 @@ def main() -> None:
     chance = random.Random(0)
     messages = [
         opener + text
-        for pair, openers in product(read_corpus(CHAT_TRAIN).pairs, OPENERS)
+        for pair, openers in product(training_pairs(25_000), OPENERS)
         for opener, text in zip(openers, pair, strict=True)
     ]
     messages = chance.sample(messages, MESSAGES)

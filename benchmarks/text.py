@@ -48,7 +48,7 @@ def report_parsing() -> None:
 
 
 def report_glossary(path: Path) -> None:
-    translator = Translator(load_sentence_translator(BUNDLED, 1))
+    translator = Translator.using(load_sentence_translator(BUNDLED, 1))
     words = itertools.product(string.ascii_lowercase, repeat=3)
     terms = tuple(
         Term("".join(letters) + "qx" * (1 + n % 8), f"术语{n}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from model.language import Target
+from model.language import Language, Target
 
 TargetOption = Annotated[
     Target | None, typer.Option(case_sensitive=False, help="By default, the other language.")
@@ -20,3 +20,9 @@ OutputOption = Annotated[
     typer.Option("--output", "-o", help="A file, a folder, or - for stdout. Default: NAME.zh.EXT"),
 ]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite the output file.")]
+LanguageOption = Annotated[
+    Language | None, typer.Option("--to", case_sensitive=False, help="Only into this language.")
+]
+DetachOption = Annotated[bool, typer.Option("--detach", help="Queue it, and return.")]
+StatusOption = Annotated[bool, typer.Option("--status", help="Show the latest retrain or upgrade.")]
+CancelOption = Annotated[bool, typer.Option("--cancel", help="Stop the running one.")]

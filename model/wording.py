@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from gettext import NullTranslations
 
 ENGLISH = NullTranslations()
+BAR_CELLS = 16
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ def joined(parts: Sequence[Phrase | str], separator: Phrase | str = "\n") -> Phr
     named = {f"part{number}": part for number, part in enumerate(parts)}
     template = "{separator}".join(f"{{{name}}}" for name in named)
     return Phrase(template, {**named, "separator": separator})
+
+
+def progress_bar(done: int, total: int) -> str:
+    filled = BAR_CELLS * done // max(1, total)
+    return f"{'█' * filled}{'░' * (BAR_CELLS - filled)} {done:,}/{total:,}"
 
 
 def abridged(items: Sequence[object], most: int, separator: str = ", ") -> str:

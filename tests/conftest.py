@@ -27,7 +27,7 @@ def decoder():
 
 @pytest.fixture(scope="session")
 def translate_all(decoder):
-    return Translator(decoder).translate
+    return Translator.using(decoder).translate
 
 
 @pytest.fixture(scope="session")

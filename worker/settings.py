@@ -13,6 +13,10 @@ from model.store.store import ModelStore
 from model.training import tatoeba
 from worker.cpu_limit import default_threads
 
+MODELS_URL = (
+    "https://storage.googleapis.com/moz-fx-translations-data--303e-prod-translations-data/models"
+)
+
 
 class SetupError(FanyiError):
     """Something only the operator can mend, so that starting again would not help."""
@@ -32,6 +36,8 @@ class Settings(BaseSettings):
     fanyi_threads: PositiveInt = Field(default_factory=default_threads)
     fanyi_cached_sentences: int = Field(default=10_000, ge=0)
     fanyi_corpus_url: str = tatoeba.URL
+    fanyi_download_models: bool = True
+    fanyi_models_url: str = MODELS_URL
     fanyi_queue_limit: PositiveInt = 500
     fanyi_read_messages: bool = False
     fanyi_user_per_minute: PositiveInt = 30

@@ -9,10 +9,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.locale.catalogue import say, tell
+from bot.ui.errors import LONGEST_SENTENCE
 from bot.ui.rendering import as_file, plain
 from model.errors import FanyiError
 from model.store.manifest import CURVE, REPORT, Architecture
-from model.training.request import MAX_EPOCHS, new_request
+from model.training.request import MAX_EPOCHS, new_request, upgrade_request
 from model.wording import verbatim
 from worker.queues.retrain import RetrainClient, RetrainState
 
@@ -47,20 +48,33 @@ class ModelCog(commands.GroupCog, name="model", description="Retraining, for the
             interaction, "Training `{name}`; `/model status` shows how it goes.", name=request.name
         )
 
-    @app_commands.command(description="Show the latest retrain: its progress, or its report")
+    @app_commands.command(
+        description="Download Mozilla's models, and use them if they score better"
+    )
+    async def upgrade(self, interaction: discord.Interaction) -> None:
+        await self.begin(interaction)
+        await asyncio.to_thread(self.retrains.submit, upgrade_request(), None)
+        await tell(interaction, "The upgrade has started; `/model status` shows how it goes.")
+
+    @app_commands.command(
+        description="Show the latest retrain or upgrade: its progress, or its report"
+    )
     async def status(self, interaction: discord.Interaction) -> None:
         await self.begin(interaction)
         if not (latest := await asyncio.to_thread(self.retrains.latest)):
             raise FanyiError("There has been no retrain.")
         status = say(interaction.locale, latest.status)
         if latest.state is not RetrainState.DONE or not latest.curve:
-            await tell(interaction, verbatim(f"`{latest.request.name}`: {plain(status)}"))
+            await tell(
+                interaction,
+                verbatim(f"`{latest.request.name}`: {plain(status[:LONGEST_SENTENCE])}"),
+            )
             return
         summary = plain(status.partition("\n\n")[0])  # the examples are in the file
         files = [discord.File(io.BytesIO(latest.curve), CURVE), as_file(status.encode(), REPORT)]
         await interaction.followup.send(summary, files=files, ephemeral=True)
 
-    @app_commands.command(description="Stop the retrain that is running")
+    @app_commands.command(description="Stop the retrain or upgrade that is running")
     async def cancel(self, interaction: discord.Interaction) -> None:
         await self.begin(interaction)
         await asyncio.to_thread(self.retrains.cancel)

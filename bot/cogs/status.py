@@ -9,11 +9,16 @@ from discord.ext import commands
 
 from bot.backend import Backend
 from bot.locale.catalogue import tell
-from model.wording import joined, phrase
+from model.language import Language
+from model.wording import Phrase, joined, phrase
 from worker.queues.app import CHAT
 from worker.queues.chat.client import QUEUE_FULL
 from worker.queues.connection import plain_errors
 from worker.queues.heartbeats import serving_models
+
+
+def names(models: list[dict[str, str]], into: Language) -> Phrase | str:
+    return ", ".join(sorted({f"`{worker[into]}`" for worker in models})) or phrase("none")
 
 
 class StatusCog(commands.Cog):
@@ -24,11 +29,11 @@ class StatusCog(commands.Cog):
     async def status(self, interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
         models, waiting = await asyncio.to_thread(self.read_queue)
-        names = ", ".join(f"`{name}`" for name in sorted(set(models)))
         lines = [
             phrase("- Workers: {count}", count=len(models)),
             phrase("- Messages waiting: {waiting}", waiting=waiting),
-            phrase("- Model: {names}", names=names or phrase("none")),
+            phrase("- Model into Chinese: {names}", names=names(models, Language.CHINESE)),
+            phrase("- Model into English: {names}", names=names(models, Language.ENGLISH)),
         ]
         if times := [1000 * seconds for seconds in self.backend.latencies]:
             typical, slowest = statistics.median(times), max(times)
@@ -43,6 +48,6 @@ class StatusCog(commands.Cog):
         await tell(interaction, joined(lines))
 
     @plain_errors(QUEUE_FULL)
-    def read_queue(self) -> tuple[list[str], int]:
+    def read_queue(self) -> tuple[list[dict[str, str]], int]:
         redis = self.backend.queue.redis
         return serving_models(redis), redis.llen(CHAT.name)

@@ -23,6 +23,7 @@ from cli.options import (
 from cli.status_line import status_line
 from model.errors import FanyiError
 from model.files import read_bytes
+from model.language import Language
 from model.store.loading import load_translator
 from model.text.glossary import Term
 from worker.formats.glossary_file import read_glossary
@@ -64,9 +65,9 @@ def bulk(
     if not url:
         plan, chunks = plan_job(record, content)
         destination = Destination(output, file.with_name(plan.output_name), force)
-        folder, threads = settings.store.locate(model), settings.fanyi_threads
+        models, threads = settings.store.locate(model), settings.fanyi_threads
         deliver(
-            *run_here(record, plan, chunks, content, terms, folder, threads), destination, as_json
+            *run_here(record, plan, chunks, content, terms, models, threads), destination, as_json
         )
         return
     jobs = JobClient(url, settings)
@@ -102,13 +103,13 @@ def run_here(
     chunks: list[Chunk],
     content: bytes,
     terms: tuple[Term, ...],
-    model: Path,
+    models: dict[Language, Path],
     threads: int,
 ) -> tuple[bytes, Summary]:
     results, done = dict[str, Result](), 0
     with status_line() as show:
         show("loading the model")
-        translate = load_translator(model, threads, REMEMBERED_SENTENCES).translate
+        translate = load_translator(models, threads, REMEMBERED_SENTENCES).translate
         start = time.monotonic()
         for index, chunk in enumerate(chunks):
             show(progress(done, plan.segments, index / plan.chunks, time.monotonic() - start))

@@ -26,7 +26,7 @@ def doctor() -> None:
 
 
 def check_model(settings: Settings) -> str:
-    translator = load_translator(settings.store.lineage()[0], settings.fanyi_threads)
+    translator = load_translator(settings.store.locate(None), settings.fanyi_threads)
     return f"{SAMPLE} → {translator.translate([Request(SAMPLE)])[0].text}"
 
 

@@ -1,7 +1,7 @@
 """Sentences in, candidate translations out, in batches of similar length."""
 
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from model.decoding.protocols import Network, Vocabulary
@@ -40,6 +40,7 @@ class SentenceTranslator:
     vocabulary: Vocabulary
     languages: list[Language]  # those that it writes
     memory_size: int = 0  # how many recent sentences are remembered, and not decoded again
+    doubt_below: Mapping[Language, float] = field(default_factory=dict)  # if it has its own
     memory: OrderedDict[tuple[str, Language, int], list[Candidate]] = field(
         default_factory=OrderedDict, repr=False
     )

@@ -1,23 +1,23 @@
 """The files of a checkpoint folder. A Transformer's are in Hugging Face's Marian layout."""
 
 import hashlib
-import math
 from pathlib import Path
-from typing import Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, PositiveInt, ValidationError, model_validator
+from pydantic import ValidationError
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from model.decoding.protocols import Floats
 from model.errors import FanyiError
 from model.files import write_atomically
+from model.networks.transformer.config import MarianConfig
 from model.wording import phrase
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 WEIGHTS = "model.safetensors"
 FILES = ("config.json", WEIGHTS, "source.spm", "target.spm", "vocab.json")
+TARGET_IDS = "target_vocab.json"  # only where the two languages have a vocabulary each
 TOKEN_FILES = ("input_words.txt", "target_words.txt")  # an LSTM has these, and the weights
 # The one table of embeddings is saved under any of these names.
 SHARED_NAMES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
@@ -29,42 +29,6 @@ class CheckpointError(FanyiError):
             phrase("{folder} is not a usable model: {reason}.", folder=folder, reason=reason)
         )
         self.reason = reason
-
-
-class MarianConfig(BaseModel, frozen=True):
-    model_type: Literal["marian"]
-    d_model: PositiveInt
-    activation_function: Literal["relu", "gelu", "swish", "silu"]
-    encoder_layers: PositiveInt
-    encoder_attention_heads: PositiveInt
-    encoder_ffn_dim: PositiveInt
-    decoder_layers: PositiveInt
-    decoder_attention_heads: PositiveInt
-    decoder_ffn_dim: PositiveInt
-    vocab_size: PositiveInt
-    max_position_embeddings: PositiveInt
-    eos_token_id: int
-    pad_token_id: int
-    decoder_start_token_id: int
-    scale_embedding: bool = False
-    share_encoder_decoder_embeddings: Literal[True] = True
-
-    @model_validator(mode="after")
-    def check_sizes(self) -> Self:
-        if self.heads != self.decoder_attention_heads or self.d_model % (2 * self.heads):
-            raise ValueError("both stacks must cut the width into the same heads of even size")
-        special = (self.eos_token_id, self.pad_token_id, self.decoder_start_token_id)
-        if not all(0 <= token < self.vocab_size for token in special):
-            raise ValueError("a special token is outside the vocabulary")
-        return self
-
-    @property
-    def heads(self) -> int:
-        return self.encoder_attention_heads
-
-    @property
-    def embedding_scale(self) -> float:
-        return math.sqrt(self.d_model) if self.scale_embedding else 1.0
 
 
 def read_config(folder: Path) -> MarianConfig:
@@ -83,7 +47,7 @@ def read_config(folder: Path) -> MarianConfig:
 def fingerprint(folder: Path) -> str:
     """The same for two copies of a model, wherever they are, and for no two models."""
     digest = hashlib.sha256()
-    for name in (name for name in [*FILES, *TOKEN_FILES] if (folder / name).exists()):
+    for name in (name for name in [*FILES, TARGET_IDS, *TOKEN_FILES] if (folder / name).exists()):
         with (folder / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]
@@ -95,7 +59,7 @@ def read_weights(folder: Path, shapes: dict[str, tuple[int, ...]]) -> dict[str, 
     except (SafetensorError, TypeError, OSError) as error:
         raise CheckpointError(folder, f"model.safetensors can't be read ({error})") from error
     stored = {name.removeprefix("model."): array for name, array in stored.items()}
-    for name in (name for name in SHARED_NAMES if name in stored):
+    for name in (name for name in SHARED_NAMES if name in stored and "shared.weight" in shapes):
         if not np.array_equal(stored.setdefault("shared.weight", stored[name]), stored[name]):
             raise CheckpointError(folder, "its input and output embeddings differ")
     for name, shape in shapes.items():
@@ -105,7 +69,7 @@ def read_weights(folder: Path, shapes: dict[str, tuple[int, ...]]) -> dict[str, 
             raise CheckpointError(folder, f"{name} has another size than config.json gives")
         if not np.isfinite(stored[name]).all():
             raise CheckpointError(folder, f"{name} holds values that are not numbers")
-    return {name: stored[name].astype(np.float32) for name in shapes}
+    return {name: stored.pop(name).astype(np.float32) for name in shapes}
 
 
 def write_weights(folder: Path, weights: dict[str, Floats], prefix: str) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from model.decoding.sentence_translator import Candidate, SentenceTranslator
 from model.pipeline.checks import FATAL, Fault, find_faults
+from model.pipeline.doubt import DOUBT_BELOW
 from model.pipeline.draft import Segment
 from model.pipeline.placeholders import Prompt
 from model.text.normalise import for_network
@@ -18,6 +19,7 @@ class Attempt:
     prompt: Prompt
     candidate: Candidate
     faults: set[Fault]
+    doubt_below: float  # the threshold of the model that wrote it
 
 
 class Attempts:
@@ -55,7 +57,8 @@ class Attempts:
                 faults = find_faults(prompt, candidate.text, finished, segment.draft.into)
                 fewer = segment not in self.best or len(faults) < len(self.best[segment].faults)
                 if fewer and not faults & FATAL:
-                    self.best[segment] = Attempt(prompt, candidate, faults)
+                    threshold = self.translator.doubt_below.get(segment.draft.into, DOUBT_BELOW)
+                    self.best[segment] = Attempt(prompt, candidate, faults, threshold)
                 if not faults:
                     break
         return [s for s in sources if s not in self.best or self.best[s].faults]

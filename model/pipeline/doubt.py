@@ -1,15 +1,30 @@
 """How sure the network is of a translation, and when its reader is warned."""
 
 import math
+from dataclasses import dataclass
 
-# Set on the dev sets for the bundled weights; docs/model-card.md says how.
+# For a model with no threshold of its own. docs/model-card.md says how it was set.
 DOUBT_BELOW = 0.35
 
 
-def confidence_of(log_probability: float, steps: int) -> float | None:
-    """The geometric mean of the pieces' probabilities. None if the network wrote nothing."""
-    return math.exp(log_probability / steps) if steps else None
+@dataclass
+class Confidence:
+    """Over the pieces of one message, which more than one model may have written."""
 
+    steps: int = 0
+    log_probability: float = 0
+    log_threshold: float = 0
 
-def is_unsure(confidence: float | None) -> bool:
-    return confidence is not None and confidence < DOUBT_BELOW
+    def add(self, steps: int, log_probability: float, doubt_below: float) -> None:
+        self.steps += steps
+        self.log_probability += log_probability
+        self.log_threshold += steps * math.log(doubt_below)
+
+    @property
+    def value(self) -> float | None:
+        """The geometric mean of the pieces' probabilities. None if no network wrote any."""
+        return math.exp(self.log_probability / self.steps) if self.steps else None
+
+    @property
+    def is_low(self) -> bool:
+        return self.log_probability < self.log_threshold

@@ -7,6 +7,7 @@ import regex
 
 from model.language import Language, Target
 from model.pipeline.budget import Budget, work
+from model.pipeline.doubt import Confidence
 from model.text import splitting
 from model.text.clock import find_times
 from model.text.glossary import Glossary
@@ -52,7 +53,7 @@ class Draft:
         self.budget = Budget(0)
         self.masks = Masks()
         self.waiting: list[Segment] = []
-        self.log_probability, self.steps, self.doubtful = 0.0, 0, False
+        self.confidence, self.doubtful = Confidence(), False
         self.unchanged: Unchanged | None = None
 
         text = mask_markup(message, self.masks)

@@ -10,6 +10,7 @@ from model.text.masks import MASK, Kind, Masks
 from model.text.patterns import UNNUMBERED_FIELD
 
 TAG = regex.compile(r"</?[xb][0-9]+>")
+TAGS = [*(f"<x{n}>" for n in range(8)), *(f"<{end}b{n}>" for n in range(4) for end in ("", "/"))]
 
 
 @dataclass(frozen=True)

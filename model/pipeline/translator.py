@@ -1,30 +1,33 @@
 """The one path that every text takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from model.decoding.sentence_translator import SentenceTranslator
+from model.language import Language
 from model.pipeline.attempts import Attempt, Attempts
 from model.pipeline.checks import Fault
-from model.pipeline.doubt import confidence_of, is_unsure
 from model.pipeline.draft import Draft, Segment
 from model.pipeline.fallbacks import around_masks, by_clause
 from model.text.glossary import Glossary
+from model.text.masks import MASK
 from model.translation import Pause, Request, Translation, no_pause
 
 compile_glossary = lru_cache(maxsize=64)(Glossary)
+
+# Gives the model that writes a language, for a sentence with placeholders or without.
+Choose = Callable[[Language, bool], SentenceTranslator]
 
 
 class Translator:
     """Not for two threads at once: the network's buffers are shared."""
 
-    def __init__(self, *writers: SentenceTranslator) -> None:
-        """Each language is written by the first one that can."""
-        self.writers = {into: w for w in reversed(writers) for into in w.languages}
+    def __init__(self, choose: Choose) -> None:
+        self.choose = choose
 
-    def forget(self) -> None:
-        for writer in self.writers.values():
-            writer.memory.clear()
+    @classmethod
+    def using(cls, only: SentenceTranslator) -> "Translator":
+        return cls(lambda into, has_placeholders: only)
 
     def translate(self, requests: Sequence[Request], pause: Pause = no_pause) -> list[Translation]:
         # Looking a glossary up hashes all its terms, so it is done once for those that share it.
@@ -37,13 +40,19 @@ class Translator:
             for draft in drafts:
                 draft.waiting = []
             attempts: dict[Segment, Attempt] = {}
-            for writer in {id(w): w for w in self.writers.values()}.values():
-                own = [s for s in segments if self.writers[s.draft.into] is writer]
+            for writer, own in self.by_model(segments):
                 attempts |= Attempts(writer, pause).run(own)
             for segment in segments:
                 pause()
                 settle(segment, attempts.get(segment))
         return [finish(draft) for draft in drafts]
+
+    def by_model(self, segments: list[Segment]) -> list[tuple[SentenceTranslator, list[Segment]]]:
+        groups: dict[int, tuple[SentenceTranslator, list[Segment]]] = {}
+        for segment in segments:
+            writer = self.choose(segment.draft.into, bool(MASK.search(segment.source)))
+            groups.setdefault(id(writer), (writer, []))[1].append(segment)
+        return list(groups.values())
 
     def draft(self, request: Request, glossary: Glossary, pause: Pause) -> Draft:
         return Draft(request.text, request.target, glossary, pause)
@@ -63,13 +72,12 @@ def settle(segment: Segment, attempt: Attempt | None) -> None:
         return
     draft.accept(segment, attempt.prompt.restore(attempt.candidate.text))
     draft.doubtful |= bool(attempt.faults)
-    draft.log_probability += attempt.candidate.hypothesis.log_probability
-    draft.steps += attempt.candidate.hypothesis.steps
+    hypothesis = attempt.candidate.hypothesis
+    draft.confidence.add(hypothesis.steps, hypothesis.log_probability, attempt.doubt_below)
 
 
 def finish(draft: Draft) -> Translation:
-    confidence = confidence_of(draft.log_probability, draft.steps)
-    unsure = is_unsure(confidence)
+    doubtful = draft.doubtful or draft.confidence.is_low
     return Translation(
-        draft.assemble(), draft.target, confidence, draft.doubtful or unsure, draft.unchanged
+        draft.assemble(), draft.target, draft.confidence.value, doubtful, draft.unchanged
     )

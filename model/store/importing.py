@@ -1,4 +1,4 @@
-"""Brings a Marian checkpoint into the store, from a folder or from Hugging Face."""
+"""Brings a model into the store, from a folder of Marian's or Mozilla's files, or Hugging Face."""
 
 import importlib
 import json
@@ -16,11 +16,11 @@ from model.language import Language
 from model.networks.checkpoint import FILES, WEIGHTS, CheckpointError, read_config
 from model.networks.runtime import start_paddle
 from model.networks.transformer.vocabulary import MarianVocabulary
-from model.store.loading import load_translator
+from model.store.firefox.conversion import convert, is_firefox_folder, language_written
 from model.store.manifest import Architecture, Manifest, seal, write_manifest
+from model.store.serving import serving_folder
 from model.store.store import ModelStore
-from model.training.corpus import CHAT_DEV, read_corpus
-from model.training.evaluation import evaluate
+from model.training.gate import compare
 
 PICKLED = "pytorch_model.bin"
 TOKENIZER = "tokenizer_config.json"
@@ -30,23 +30,15 @@ LANGUAGE_CODES = {
 }
 
 
-def optional(module: str, purpose: str) -> ModuleType:
-    try:
-        return importlib.import_module(module)
-    except ImportError:
-        raise FanyiError(
-            f"{purpose} needs the `import` extra: in Fanyi's folder, run pip install '.[import]'."
-        ) from None
+def download(name: str, folder: Path) -> Path:
+    from huggingface_hub import hf_hub_download, snapshot_download
 
-
-def download(name: str) -> Path:
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
         raise FanyiError(f"{name} is neither a folder nor a Hugging Face name (owner/model).")
-    hub = optional("huggingface_hub", "Downloading from Hugging Face")
     try:
-        folder = Path(hub.snapshot_download(name, allow_patterns=[*FILES, TOKENIZER]))
+        snapshot_download(name, allow_patterns=[*FILES, TOKENIZER], local_dir=folder)
         if not (folder / WEIGHTS).exists():
-            hub.hf_hub_download(name, PICKLED)
+            hf_hub_download(name, PICKLED, local_dir=folder)
     except Exception as error:  # the hub's errors share no base with its HTTP library's
         raise FanyiError(
             f"{name} can't be downloaded ({type(error).__name__}); check the name and the network, "
@@ -55,9 +47,19 @@ def download(name: str) -> Path:
     return folder
 
 
+def import_torch() -> ModuleType:
+    try:
+        return importlib.import_module("torch")
+    except ImportError:
+        raise FanyiError(
+            f"That model has only {PICKLED}, which needs the `import` extra: in Fanyi's folder, "
+            "run pip install '.[import]'."
+        ) from None
+
+
 def copy_checkpoint(source: Path, staging: Path) -> None:
     if not (source / WEIGHTS).exists() and (source / PICKLED).exists():
-        torch = optional("torch", f"Reading {PICKLED}")
+        torch = import_torch()
         try:
             # weights_only: a pickle could otherwise run any code.
             stored = torch.load(source / PICKLED, map_location="cpu", weights_only=True)
@@ -90,31 +92,36 @@ def import_model(
     source: str, name: str, to: Language | None, store: ModelStore, threads: int
 ) -> Manifest:
     store.check_is_free(name)
-    folder = Path(source) if Path(source).is_dir() else download(source)
     with plain_write_errors(store.root):
         store.root.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".import-", dir=store.root) as workspace:
-            staging = Path(workspace, name)
+            folder, staging = Path(source), Path(workspace, name)
+            if not folder.is_dir():
+                folder = download(source, Path(workspace, ".download"))
             staging.mkdir()
             try:
-                copy_checkpoint(folder, staging)
-                manifest = examine(staging, source, to, threads)
+                if is_firefox_folder(folder):
+                    convert(folder, staging)
+                    to = to or language_written(folder)
+                else:
+                    copy_checkpoint(folder, staging)
+                read_config(staging)
+                manifest = prepare(staging, source, [to] if to else languages_of(staging), threads)
+                for into in manifest.languages:
+                    compare(staging, manifest, into, serving_folder(store, into), threads)
             except CheckpointError as error:
                 raise CheckpointError(Path(source), error.reason) from None
+            write_manifest(staging, manifest)
             store.add(name, staging)
     return manifest
 
 
-def examine(staging: Path, origin: str, to: Language | None, threads: int) -> Manifest:
-    read_config(staging)
-    languages = [to] if to else languages_of(staging)
+def prepare(staging: Path, origin: str, languages: list[Language], threads: int) -> Manifest:
+    """Makes a Transformer's checkpoint fit to be served."""
     start_paddle(threads)
     from model.networks.transformer.inference.calibration import calibrate
 
     calibrate(staging, languages, threads)
     manifest = Manifest(architecture=Architecture.TRANSFORMER, languages=languages, origin=origin)
     seal(staging, manifest)
-    translator, chat = load_translator(staging, threads), read_corpus(CHAT_DEV).pairs
-    manifest.scores = {"chat": {into: evaluate(translator, chat, into) for into in languages}}
-    write_manifest(staging, manifest)
     return manifest

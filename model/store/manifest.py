@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from model.files import file_hash
+from model.files import file_hash, write_atomically
 from model.language import Language
 from model.networks.checkpoint import CheckpointError
 
@@ -31,13 +31,17 @@ ScoreSheet = dict[str, dict[Language, Scores]]  # by set, then by the language w
 
 
 class Manifest(BaseModel):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     architecture: Architecture
     languages: list[Language] = Field(min_length=1)  # those that it writes
     created: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     origin: str
     data_hash: str | None = None
     scores: ScoreSheet = {}
+    # What served each language when it was scored, and how that scored.
+    compared_with: dict[Language, str] = {}
+    compared_scores: ScoreSheet = {}
+    doubt_below: dict[Language, Annotated[float, Field(gt=0, lt=1)]] = {}
     promoted: bool = False
     verdict: str = ""
     files: dict[str, str] = {}  # the SHA-256 of each
@@ -63,7 +67,7 @@ def verify(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    (folder / FILE).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
+    write_atomically(folder / FILE, f"{manifest.model_dump_json(indent=2)}\n".encode())
 
 
 def seal(folder: Path, manifest: Manifest) -> None:

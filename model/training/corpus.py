@@ -19,9 +19,6 @@ from model.wording import Phrase, abridged, phrase
 MAX_MEBIBYTES = 200
 MAX_LINE_CHARACTERS = 10_000
 LISTED_LINES = 20
-# Model-written pairs in the style of chat, some with placeholders. The second is never trained on.
-CHAT_TRAIN = Path(__file__).parents[1] / "data" / "chat-train.tsv"
-CHAT_DEV = CHAT_TRAIN.with_name("chat-dev.tsv")
 
 
 class Pair(NamedTuple):

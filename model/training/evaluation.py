@@ -33,6 +33,14 @@ def translate_pairs(
     return translations, [pair.towards(into)[1] for pair in pairs]
 
 
+def score_ignoring_case(
+    translations: Sequence[Translation], references: Sequence[str], into: Language
+) -> Scores:
+    """For comparing models, since the chat set's English is typed as people type it."""
+    outputs = [translation.text.lower() for translation in translations]
+    return score(outputs, [reference.lower() for reference in references], into)
+
+
 def evaluate(translator: Translator, pairs: Sequence[Pair], into: Language) -> Scores:
     translations, references = translate_pairs(translator, pairs, into)
     return score([translation.text for translation in translations], references, into)

@@ -17,10 +17,12 @@ from model.training.recipes import Recipe
 from model.training.resume import Progress, read_checkpoint, write_checkpoint
 from model.wording import Phrase, phrase
 
-FIRST_CHECKPOINT_SECONDS, CHECKPOINT_SECONDS = 4, 60
+FIRST_CHECKPOINT_SECONDS, CHECKPOINT_SECONDS = 4.0, 60.0
 PATIENCE_EPOCHS = 3
 FEWEST_DEV_PAIRS = 100  # fewer are too noisy to stop by
 POINTS_PER_EPOCH = 20
+NEW_ROWS_RATE = 20  # times that of the other weights
+TRAINING_PER_SAVING = 30  # a large model's checkpoints are further apart, to keep this ratio
 
 
 def as_arrays(tensors: dict[str, Tensor]) -> dict[str, Floats]:
@@ -76,12 +78,16 @@ class Trainer:
         batches = self.recipe.batches(chance)
         chance.shuffle(batches)
         for batch in batches[progress.batch :]:
+            if progress.seconds > self.recipe.seconds:
+                return
             start = time.monotonic()
             losses.append(self.learn(batch, progress.epoch + progress.batch / len(batches)))
             progress.batch += 1
             progress.step += 1
             progress.seconds += time.monotonic() - start
-            share = progress.batch / len(batches)
+            share = min(
+                1, max(progress.batch / len(batches), progress.seconds / self.recipe.seconds)
+            )
             if share == 1 or len(losses) * POINTS_PER_EPOCH >= len(batches):
                 progress.train_loss.append((progress.epoch + share, sum(losses) / len(losses)))
                 losses = []
@@ -101,7 +107,8 @@ class Trainer:
         )
 
     def learn(self, batch: list[Example], epochs_done: float) -> float:
-        recipe, step, share = self.recipe, self.progress.step, epochs_done / self.epochs
+        recipe, step = self.recipe, self.progress.step
+        share = max(epochs_done / self.epochs, self.progress.seconds / recipe.seconds)
         if recipe.warmup_steps:
             warmth = min(1, (step + 1) / recipe.warmup_steps)
             self.optimiser.set_lr(recipe.learning_rate * warmth * min(1, 2 * (1 - share)))
@@ -112,11 +119,20 @@ class Trainer:
             of_gold = paddle.index_sample(logits, gold.unsqueeze(1)).mean()
             objective = loss + recipe.smoothing * (of_gold - logits.mean())
         objective.backward()
-        self.optimiser.step()
+        self.step()
         self.optimiser.clear_grad(set_to_zero=False)
         if not math.isfinite(value := float(loss)):
             raise FanyiError("Training diverged: its loss is no longer a number.")
         return value
+
+    def step(self) -> None:
+        """Adam has one rate for a whole table, so the change to its new rows is multiplied."""
+        new_rows = [(self.weights[name], rows) for name, rows in self.recipe.new_rows.items()]
+        with paddle.no_grad():
+            before = [table[rows].clone() for table, rows in new_rows]
+            self.optimiser.step()
+            for (table, rows), old in zip(new_rows, before, strict=True):
+                table[rows] = old + NEW_ROWS_RATE * (table[rows] - old)
 
     def check_on_dev(self) -> None:
         """Keeps the weights that guess the most tokens: the loss turns up before BLEU does."""
@@ -135,7 +151,10 @@ class Trainer:
             self.best = as_arrays(self.weights)
 
     def save(self) -> None:
+        start = time.monotonic()
         parts = {"weights": self.weights, "optimiser": self.optimiser.state_dict()}
         arrays = {part: as_arrays(tensors) for part, tensors in parts.items()}
         write_checkpoint(self.checkpoint, self.progress, arrays | {"best": self.best})
-        self.saved_at, self.pause = time.monotonic(), min(2 * self.pause, CHECKPOINT_SECONDS)
+        self.saved_at = time.monotonic()
+        least = TRAINING_PER_SAVING * (self.saved_at - start)
+        self.pause = max(min(2 * self.pause, CHECKPOINT_SECONDS), least)

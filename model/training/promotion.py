@@ -1,21 +1,24 @@
-"""Whether a candidate is better than the model that serves."""
+"""Whether a retrained model is better than those that serve."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 from model.language import Language
-from model.networks.checkpoint import BUNDLED
 from model.pipeline.translator import Translator
 from model.store.loading import load_translator
 from model.store.manifest import ScoreSheet
-from model.training.corpus import CHAT_DEV, Pair, read_corpus
-from model.training.evaluation import evaluate, translate_pairs
+from model.training.corpus import Pair
+from model.training.evaluation import score_ignoring_case, translate_pairs
+from model.training.gate import MOST_CHRF_LOST, SET_NAMES, verdict
+from model.training.shipped import dev_sets
 from model.wording import Phrase, phrase
 
 FEWEST_DEV_PAIRS = 10
-MOST_CHRF_LOST = 1.0
 EXAMPLES = 10
+
+Models = Mapping[Language, Path]
 
 
 @dataclass(frozen=True)
@@ -27,25 +30,29 @@ class Comparison:
     verdict: Phrase
 
 
-def score_sheet(translator: Translator, sets: dict[str, list[Pair]]) -> ScoreSheet:
+def score_sheet(
+    translator: Translator, sets: dict[str, list[Pair]], languages: list[Language]
+) -> ScoreSheet:
     return {
-        name: {into: evaluate(translator, pairs, into) for into in Language}
+        name: {
+            into: score_ignoring_case(*translate_pairs(translator, pairs, into), into)
+            for into in languages
+        }
         for name, pairs in sets.items()
         if pairs
     }
 
 
-def decide(serving: ScoreSheet, bundled: ScoreSheet, candidate: ScoreSheet) -> tuple[bool, Phrase]:
-    lines = candidate["dev"][Language.CHINESE].lines if "dev" in candidate else 0
+def decide(serving: ScoreSheet, original: ScoreSheet, candidate: ScoreSheet) -> tuple[bool, Phrase]:
+    """`original` is of the models as they were before any retrain."""
+    lines = min((scores.lines for scores in candidate.get("dev", {}).values()), default=0)
     if lines < FEWEST_DEV_PAIRS:
         return False, phrase(
             "its dev share has {lines} pairs, and judging takes {limit}",
             lines=lines,
             limit=FEWEST_DEV_PAIRS,
         )
-    before, after = (
-        sum(s.chrf for s in sheet["dev"].values()) / 2 for sheet in (serving, candidate)
-    )
+    before, after = (mean(s.chrf for s in sheet["dev"].values()) for sheet in (serving, candidate))
     on_dev = phrase(
         "chrF on the dev share is {after:.2f}, against the serving model's {before:.2f}",
         after=after,
@@ -53,36 +60,43 @@ def decide(serving: ScoreSheet, bundled: ScoreSheet, candidate: ScoreSheet) -> t
     )
     if after <= before:
         return False, on_dev
-    for into in Language:
-        # Against the bundled model, or each retrain could lose a little more.
-        lost = round(bundled["chat"][into].chrf - candidate["chat"][into].chrf, 2)
-        if lost > MOST_CHRF_LOST:
-            return False, phrase(
-                "on chat into {into} it is {lost:.2f} chrF behind the bundled model",
-                into=into,
-                lost=lost,
-            )
+    for name, set_name in SET_NAMES.items():
+        for into, scores in candidate[name].items():
+            # Not against the serving model, or each retrain could lose a little more.
+            if (lost := round(original[name][into].chrf - scores.chrf, 2)) > MOST_CHRF_LOST:
+                return False, phrase(
+                    "on {set} into {into} it is {lost:.2f} chrF behind the model "
+                    "before any retrain",
+                    set=set_name,
+                    into=into,
+                    lost=lost,
+                )
     return True, on_dev
 
 
 def compare(
-    candidate: Path, serving: Path, dev: list[Pair], threads: int, report: Callable[[Phrase], None]
+    candidate: Path,
+    serving: Models,
+    originals: Models,
+    dev: list[Pair],
+    threads: int,
+    report: Callable[[Phrase], None],
 ) -> Comparison:
-    chat = {"chat": read_corpus(CHAT_DEV).pairs}
+    """In the languages that `serving` has."""
+    shipped, languages = dev_sets(), list(serving)
     report(phrase("scoring the serving model"))
-    before = bundled = score_sheet(load_translator(serving, threads), {"dev": dev} | chat)
-    if serving != BUNDLED:
-        report(phrase("scoring the bundled model"))
-        bundled = score_sheet(load_translator(BUNDLED, threads), chat)
+    before = original = score_sheet(
+        load_translator(serving, threads), {"dev": dev} | shipped, languages
+    )
+    if serving != originals:
+        report(phrase("scoring the model before any retrain"))
+        original = score_sheet(load_translator(originals, threads), shipped, languages)
     report(phrase("scoring the new model"))
     translator = load_translator(candidate, threads)
-    after = score_sheet(translator, {"dev": dev} | chat)
+    after = score_sheet(translator, {"dev": dev} | shipped, languages)
     shown = dev[:: max(1, len(dev) // EXAMPLES)][:EXAMPLES]
-    outputs, _ = translate_pairs(translator, shown, Language.CHINESE)
-    examples = [(*pair, output.text) for pair, output in zip(shown, outputs, strict=True)]
-    promoted, reason = decide(before, bundled, after)
-    if promoted:
-        verdict = phrase("Promoted: {reason}.", reason=reason)
-    else:
-        verdict = phrase("Kept, but not used: {reason}.", reason=reason)
-    return Comparison(before, after, examples, promoted, verdict)
+    into = Language.CHINESE if Language.CHINESE in languages else Language.ENGLISH
+    outputs, _ = translate_pairs(translator, shown, into)
+    examples = [(*p.towards(into), found.text) for p, found in zip(shown, outputs, strict=True)]
+    promoted, reason = decide(before, original, after)
+    return Comparison(before, after, examples, promoted, verdict(promoted, reason))

@@ -1,38 +1,37 @@
 """For each architecture: the starting network, what it is shown, and how fast it learns."""
 
+import math
 import random
 import shutil
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from paddle import Tensor
 
 from model.decoding.protocols import Example
-from model.decoding.sentence_translator import batches_by_length
 from model.errors import FanyiError
 from model.language import Language
-from model.networks.checkpoint import FILES, WEIGHTS, read_config, read_weights
+from model.networks.checkpoint import FILES, TARGET_IDS, WEIGHTS, read_config, read_weights
 from model.networks.lstm.networks import NETWORKS
 from model.networks.lstm.vocabulary import VOCABULARIES
 from model.networks.transformer.definition import weight_shapes
 from model.networks.transformer.eager import EagerTransformer
 from model.networks.transformer.scratch import create_checkpoint
 from model.networks.transformer.vocabulary import MarianVocabulary
-from model.pipeline.placeholders import TAG, space_tags
 from model.store.loading import describe
 from model.store.manifest import Architecture
-from model.text.normalise import for_network
-from model.training.corpus import CHAT_TRAIN, Pair, Split, read_corpus, split_of
+from model.training.corpus import Pair
+from model.training.examples import LONGEST, Batches, fit_to_teach, in_batches, to_examples
+from model.training.shipped import training_pairs
 
-LONGEST = 128  # pieces on a side, for a Transformer
-BATCH_TOKENS = 1200
 LSTM_BATCH = 64
 REVERSED_SHARE = 0.3
 FEWEST_STEPS_PAIRS = 30_000  # a smaller corpus gets more epochs by default
 
-Batches = list[list[Example]]
+SHIPPED_LINES = 22_000  # as many as are worth reading, to draw reminders from
+FAVOURED_CHARACTERS = 60
 
 
 class Trainable(Protocol):
@@ -53,6 +52,8 @@ class Recipe:
     warmup_steps: int = 0  # with any, the rate then falls to zero; with none, it stops early
     smoothing: float = 0
     prefix: str = ""  # of the weights' names in the file
+    seconds: float = math.inf  # a slow machine stops after this long, at a rate of zero
+    new_rows: Mapping[str, slice] = field(default_factory=dict)  # of weights; they learn faster
 
 
 def lstm_recipe(
@@ -91,62 +92,44 @@ def transformer_recipe(
     base: Path | None, train: list[Pair], dev: list[Pair], staging: Path
 ) -> Recipe:
     """Fine-tunes `base`. With none, it learns a vocabulary and starts from random weights."""
-    chat = [p for p in read_corpus(CHAT_TRAIN).pairs if split_of(p.english) is Split.TRAIN]
+    shipped = training_pairs(SHIPPED_LINES)
     if base:
-        for name in {*FILES} - {WEIGHTS}:
-            shutil.copyfile(base / name, staging / name)
+        for name in {*FILES, TARGET_IDS} - {WEIGHTS}:
+            if (base / name).exists():
+                shutil.copyfile(base / name, staging / name)
     elif not (staging / WEIGHTS).exists():
-        create_checkpoint(staging, train + chat)
-    languages = describe(base)[1] if base else list(Language)
+        create_checkpoint(staging, train + shipped)
+    languages = describe(base).languages if base else list(Language)
     config, vocabulary = read_config(base or staging), MarianVocabulary(staging)
-    chat = [p for p in chat if all(tag in vocabulary for tag in TAG.findall(p.english))]
+    reminders = {into: fit_to_teach(shipped, into, vocabulary) for into in languages}
     main = Language.CHINESE if Language.CHINESE in languages else Language.ENGLISH
     longest = min(LONGEST, config.max_position_embeddings)
 
     def examples(pairs: list[Pair], into: Language) -> list[Example]:
-        found = []
-        for english, chinese in pairs:
-            if into is Language.CHINESE:
-                english = for_network(english, Language.ENGLISH, vocabulary)
-            else:
-                chinese, english = in_source_order(chinese, english)
-                chinese = for_network(chinese, Language.CHINESE, vocabulary)
-            found.append(
-                vocabulary.example(*Pair(space_tags(english), chinese).towards(into), into)
-            )
-        return [example for example in found if max(map(len, example)) < longest]
-
-    def cut(examples: list[Example]) -> Batches:
-        lengths = {index: max(map(len, example)) for index, example in enumerate(examples)}
-        return [
-            [examples[i] for i in batch] for batch in batches_by_length(lengths, 1, BATCH_TOKENS)
-        ]
+        return to_examples(pairs, into, vocabulary, longest)
 
     forward = examples(train, main)
     check_some_fit(len(forward), longest)
 
-    # Long lines above all: a corpus of short ones teaches a network to stop too early.
-    favour = [len(pair.english) ** 3 for pair in chat]
-
     def batches(chance: random.Random) -> Batches:
-        # Chat and the other direction are mixed in, or they would be forgotten.
-        reminders = min(len(chat), max(len(train) // 4, min(len(train), 2000)))
+        # Chat, prose and the other direction are mixed in, or they would be forgotten.
+        count = min(len(shipped), max(len(train) // 4, min(len(train), 2000))) // len(languages)
         mixed = list(forward)
-        for into in languages:
-            mixed += examples(
-                chance.choices(chat, favour, k=max(1, reminders // len(languages))), into
-            )
+        for into, pairs in reminders.items():
+            # Few short lines: a corpus of short ones teaches a network to stop too early.
+            favour = [min(len(pair.english), FAVOURED_CHARACTERS) ** 3 for pair in pairs]
+            mixed += examples(chance.choices(pairs, favour, k=max(1, count)), into)
             if into is not main:
                 mixed += examples(chance.sample(train, round(REVERSED_SHARE * len(train))), into)
         chance.shuffle(mixed)
-        return cut(mixed)
+        return in_batches(mixed)
 
     weights = read_weights(base or staging, weight_shapes(config))
     return Recipe(
         EagerTransformer(config, weights, dropout=0 if base else 0.1),
         languages,
         batches,
-        cut(examples(dev, main)),
+        in_batches(examples(dev, main)),
         too_long=len(train) - len(forward),
         epochs=min(4, max(1, FEWEST_STEPS_PAIRS // len(forward))) if base else 10,
         learning_rate=5e-5 if base else 7e-4,
@@ -154,16 +137,6 @@ def transformer_recipe(
         smoothing=0.1,
         prefix="model.",
     )
-
-
-def in_source_order(source: str, target: str) -> tuple[str, str]:
-    """Numbers the placeholders as serving does, for a pair that is read backwards."""
-    opening, new = [tag for tag in TAG.findall(source) if tag[1] != "/"], dict[str, str]()
-    for kind in "xb":
-        for number, tag in enumerate(tag for tag in opening if tag[1] == kind):
-            new |= {tag: f"<{kind}{number}>", f"</{tag[1:]}": f"</{kind}{number}>"}
-    source, target = (TAG.sub(lambda m: new.get(m[0], m[0]), side) for side in (source, target))
-    return source, target
 
 
 def check_some_fit(count: int, limit: int) -> None:

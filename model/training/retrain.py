@@ -6,10 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from model.language import Language
 from model.networks.checkpoint import BUNDLED, CheckpointError, fingerprint
 from model.networks.runtime import start_paddle
 from model.store.loading import describe
 from model.store.manifest import REPORT, Architecture, Manifest, read_manifest, seal, write_manifest
+from model.store.serving import serving_folder
 from model.store.store import ModelStore
 from model.training.corpus import (
     corpus_from_bytes,
@@ -34,7 +36,7 @@ class Retrain:
     def run_to_end(self, content: bytes | None) -> Phrase:
         """Returns the report."""
         store, name = self.store, self.request.name
-        with workspace(store.home) as folder:
+        with workspace(store.home, self.request) as folder:
             if name in store.names():  # a crash came just before the end
                 summary = verbatim((store.folder(name) / REPORT).read_text("utf-8"))
             else:
@@ -44,16 +46,17 @@ class Retrain:
                 candidate, summary = self.make_candidate(content, folder)
                 self.report(phrase(STORING))
                 store.add(name, candidate)
-            if read_manifest(store.folder(name)).promoted and name not in store.history():
-                store.use(name)
+            manifest, history = read_manifest(store.folder(name)), store.read_history()
+            if manifest.promoted and all(name not in history.names(into) for into in Language):
+                store.use(name, list(manifest.compared_with))
             shutil.rmtree(folder)
         return summary
 
-    def serving(self, architecture: Architecture | None = None) -> Path:
-        """As for a worker, the latest choice that is whole."""
-        for folder in self.store.lineage():
+    def latest(self, into: Language, is_wanted: Callable[[Manifest], bool]) -> Path:
+        """The latest such model that was chosen for that language, and is whole."""
+        for folder in self.store.lineage(into):
             try:
-                if describe(folder)[0] is architecture or not architecture:
+                if into in (manifest := describe(folder)).languages and is_wanted(manifest):
                     return folder
             except CheckpointError:
                 if folder == self.store.default:
@@ -61,10 +64,21 @@ class Retrain:
         return BUNDLED
 
     def starting_model(self) -> Path | None:
-        is_transformer = self.request.architecture is Architecture.TRANSFORMER
-        if is_transformer and not self.request.from_scratch:
-            return self.serving(Architecture.TRANSFORMER)
+        request, transformer = self.request, Architecture.TRANSFORMER
+        if request.architecture is transformer and not request.from_scratch:
+            into = request.into or Language.CHINESE
+            return self.latest(into, lambda manifest: manifest.architecture is transformer)
         return None
+
+    def rivals(self, base: Path | None, written: list[Language]) -> dict[Language, Path]:
+        """The models to beat. The other language counts only if the starting model serves it."""
+        serving = {into: serving_folder(self.store, into) for into in written}
+        asked = self.request.into or Language.CHINESE
+        return {
+            into: folder
+            for into, folder in serving.items()
+            if into is asked or (not self.request.into and base in (None, folder))
+        }
 
     def make_candidate(self, content: bytes, workspace: Path) -> tuple[Path, Phrase]:
         request, base = self.request, self.starting_model()
@@ -90,9 +104,14 @@ class Retrain:
             languages=trained.languages,
             origin=f"{corpus_name}, from {base.name}" if base else corpus_name,
             data_hash=data_hash,
+            doubt_below=describe(base).doubt_below if base else {},
         )
         seal(trained.folder, manifest)
-        comparison = compare(trained.folder, self.serving(), dev, self.threads, self.report)
+        rivals = self.rivals(base, trained.languages)
+        originals = {into: self.latest(into, lambda found: not found.data_hash) for into in rivals}
+        comparison = compare(trained.folder, rivals, originals, dev, self.threads, self.report)
+        manifest.compared_with = {into: folder.name for into, folder in rivals.items()}
+        manifest.compared_scores = comparison.before
         manifest.scores = comparison.after
         manifest.promoted, manifest.verdict = comparison.promoted, str(comparison.verdict)
         write_manifest(trained.folder, manifest)

@@ -1,14 +1,15 @@
 """Divides a corpus into the pairs to train on and those to judge by."""
 
 from model.text.normalise import STRAIGHT
-from model.training.corpus import CHAT_DEV, Pair, Split, key_of, read_corpus, split_of
+from model.training.corpus import Pair, Split, key_of, split_of
+from model.training.shipped import dev_sets
 
 MOST_DEV_PAIRS = 1000
 
 
 def shares(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
-    """To train on, and to judge by. The test share and the shipped chat set are in neither."""
-    shipped = {key_of(pair.english) for pair in read_corpus(CHAT_DEV).pairs}
+    """To train on, and to judge by. The test share and the shipped dev sets are in neither."""
+    shipped = {key_of(pair.english) for pairs in dev_sets().values() for pair in pairs}
     found: dict[Split, list[Pair]] = {split: [] for split in Split}
     for pair in dict.fromkeys(pairs):
         if key_of(pair.english) not in shipped:

@@ -1,4 +1,4 @@
-"""The folder in which a retrain keeps its checkpoint, so that it can resume."""
+"""The folder in which a retrain or an upgrade keeps its checkpoint, so that it can resume."""
 
 import fcntl
 import hashlib
@@ -9,13 +9,13 @@ from pathlib import Path
 
 from model.errors import FanyiError
 from model.files import plain_write_errors
-from model.training.request import BUSY
+from model.training.request import BUSY, RetrainRequest
 
 
 @contextmanager
-def workspace(home: Path) -> Iterator[Path]:
+def workspace(home: Path, request: RetrainRequest) -> Iterator[Path]:
     """The folder of the one run that a FANYI_HOME may have at a time."""
-    folder = home / "training"
+    folder = home / ("upgrade" if request.is_upgrade else "training")
     with plain_write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with (home / "training.lock").open("w") as lock:
@@ -26,8 +26,8 @@ def workspace(home: Path) -> Iterator[Path]:
             yield folder
 
 
-def discard_unfinished(home: Path) -> None:
-    with workspace(home) as folder:
+def discard_unfinished(home: Path, request: RetrainRequest) -> None:
+    with workspace(home, request) as folder:
         shutil.rmtree(folder)
 
 

@@ -38,7 +38,7 @@ def test_every_sentence_has_its_chinese_with_the_same_arguments():
             chinese.ngettext(*message.id, 2) if message.pluralizable else chinese.gettext(english)
         )
         assert fields(found) == fields(english)
-        assert re.search("[、-鿿]|（|，", found), english
+        assert re.search("[、-鿿（，：]", found), english
 
 
 def test_no_sentence_is_filled_in_before_it_is_looked_up():

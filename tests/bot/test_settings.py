@@ -153,8 +153,9 @@ async def test_a_quiet_server_does_not_wait_for_a_busy_ones_backlog(queue, stack
 async def test_status(server):
     await server.translate(text="Hello")
     lines = (await server.answer("status")).split("\n")
-    assert lines[:3] == ["- Workers: 1", "- Messages waiting: 0", "- Model: `bundled`"]
-    assert lines[3].startswith("- Last 1 translations")
+    assert lines[:2] == ["- Workers: 1", "- Messages waiting: 0"]
+    assert lines[2:4] == ["- Model into Chinese: `bundled`", "- Model into English: `bundled`"]
+    assert lines[4].startswith("- Last 1 translations")
 
 
 async def test_forget_leaves_no_trace_of_the_user(server, stack):

@@ -1,6 +1,7 @@
 """Numbers, the checks on an output, and the order of the retries."""
 
 import re
+from types import MappingProxyType
 
 import pytest
 from hypothesis import given
@@ -131,7 +132,7 @@ def test_faults(source, output, into, faults):
 class ScriptedDecoder:
     """Answers only the prompts it was given answers for, and records what it was asked."""
 
-    languages = tuple(Language)
+    doubt_below = MappingProxyType({})
 
     def __init__(self, vocabulary, answers):
         self.vocabulary, self.answers, self.asked = vocabulary, answers, []
@@ -144,7 +145,7 @@ class ScriptedDecoder:
 
 def scripted(decoder, text, answers):
     script = ScriptedDecoder(decoder.vocabulary, answers)
-    return Translator(script).translate([Request(text)])[0], script.asked
+    return Translator.using(script).translate([Request(text)])[0], script.asked
 
 
 def test_a_good_greedy_output_is_the_only_pass(decoder):

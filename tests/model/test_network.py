@@ -24,7 +24,8 @@ from model.networks.checkpoint import BUNDLED, CheckpointError
 from model.networks.transformer.inference.ranges import read_ranges
 from model.pipeline.translator import Translator
 from model.store.loading import load_sentence_translator
-from model.training.corpus import CHAT_DEV, read_corpus
+from model.training.corpus import read_corpus
+from model.training.shipped import CHAT_DEV
 from model.translation import Request
 from tests.support.paths import FIXTURES, SUPPORT
 
@@ -94,7 +95,7 @@ def test_8_bits_do_not_overflow_with_or_without_vnni(host, exact, instructions):
     stdin = "\n".join(texts).encode()
     done = host.run("translate", "--json", stdin=stdin, ONEDNN_MAX_CPU_ISA=instructions)
     found = [json.loads(line)["confidence"] for line in done.stdout.splitlines()]
-    expected = [t.confidence for t in Translator(exact).translate([*map(Request, texts)])]
+    expected = [t.confidence for t in Translator.using(exact).translate([*map(Request, texts)])]
     assert 0.0005 < np.abs(np.subtract(found, expected)).mean() < 0.02
 
 

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 
 from model.errors import FanyiError
-from model.networks.checkpoint import BUNDLED
+from model.language import Language
+from model.networks.checkpoint import BUNDLED, fingerprint
 from model.store.loading import load_sentence_translator
-from model.store.manifest import verify
+from model.store.manifest import read_manifest, seal, verify
 from model.store.serving import ServingModel
 from model.store.store import ModelStore
 from model.translation import Request
-from tests.support import random_marian
+from tests.support import mirror, random_marian
 from tests.support.paths import FIXTURES
 from worker.cpu_limit import default_threads
 from worker.tasks.bulk.service import IDLE_SECONDS
@@ -66,17 +67,60 @@ def test_a_mistake_is_one_sentence_and_stores_nothing(host, arguments, message):
 
 
 def test_a_store_of_version_1_opens(store):
-    assert (store.names(), store.history()) == (["bundled", "small"], ["small"])
+    assert store.names() == ["bundled", "small"]
+    assert store.locate(None) == {"zh": store.folder("small"), "en": BUNDLED}
+    assert store.read_history().operator_has_chosen
     assert verify(store.folder("small")).scores["chat"]["zh"].lines == 300
-    assert_as_transformers(store.lineage()[0])
+    assert_as_transformers(store.folder("small"))
 
 
 def test_rollback_undoes_each_choice_in_turn(store):
     store.use("bundled")
     store.use("bundled")
-    assert [store.rollback().name, store.rollback()] == ["small", BUNDLED]
+    for expected in ("small", "bundled"):
+        store.rollback()
+        assert store.locate(None)["zh"].name == expected
     store.delete("small")
     assert store.names() == ["bundled"]
+
+
+def test_a_languages_model_loads_when_it_is_first_needed(store):
+    serving = ServingModel(store, 1)
+    serving.translate([Request("我爱你。")])
+    assert [*serving.models.loaded] == [BUNDLED]
+    serving.translate([Request("Hi")])
+    assert store.folder("small") in serving.models.loaded
+    store.rollback()
+    serving.refresh()
+    assert [*serving.models.loaded] == [BUNDLED]
+
+
+def test_a_model_whose_whole_files_do_not_load_gives_way_to_the_one_before(store):
+    folder = store.folder("small")
+    (folder / "model.safetensors").write_bytes(b"junk")
+    seal(folder, read_manifest(folder))
+    serving = ServingModel(store, 1)
+    assert serving.translate([Request("I love you.")])[0].text == "我爱你。"
+    assert serving.fingerprint(Language.CHINESE) == fingerprint(BUNDLED)
+
+
+def test_a_model_on_hugging_face_is_imported_without_torch(host):
+    folder = random_marian.create(host.folder / "opus")
+    contents = {path.name: path.read_bytes() for path in folder.iterdir()}
+    listing = [{"rfilename": name} for name in contents]
+    info = json.dumps({"id": "a/b", "sha": "0" * 40, "siblings": listing}).encode()
+    tree = [
+        {"type": "file", "path": n, "size": len(c), "oid": "1" * 40} for n, c in contents.items()
+    ]
+    files = {f"/a/b/resolve/{'0' * 40}/{name}": content for name, content in contents.items()}
+    files |= {"/api/models/a/b/revision/main": info, "/api/models/a/b": info}
+    files[f"/api/models/a/b/tree/{'0' * 40}"] = json.dumps(tree).encode()
+    (host.folder / "torch.py").write_text("raise ImportError")
+    with mirror.serving(files) as hub:
+        path = f"{host.folder}:{host.environment['PYTHONPATH']}"
+        done = host.run("models", "import", "a/b", HF_ENDPOINT=hub.url, PYTHONPATH=path)
+    assert done.returncode == 0, (done.stderr, hub.asked)
+    assert_as_transformers(host.folder / "home" / "models" / "b")
 
 
 @pytest.mark.parametrize("name", ["model.safetensors", "vocab.json", "manifest.json"])
@@ -87,15 +131,17 @@ def test_a_damaged_model_is_refused_and_the_old_one_serves_on(store, name):
     for choose in (lambda: store.use("small"), store.rollback):
         with pytest.raises(FanyiError, match="damaged"):
             choose()
-    shutil.copy(FIXTURES / "home-v1" / "models" / "serving.json", store.history_file)  # chosen earlier
+    shutil.copy(
+        FIXTURES / "home-v1" / "models" / "serving.json", store.history_file
+    )  # chosen earlier
     serving.refresh()
     assert serving.translate([Request("I love you.")])[0].text == "我爱你。"
-    assert ServingModel(store, 1).folder == BUNDLED
+    assert ServingModel(store, 1).folders["zh"] == BUNDLED
 
 
 def test_recent_sentences_are_forgotten_within_ten_minutes(tmp_path, monkeypatch):
     model = ServingModel(ModelStore(tmp_path), 1, memory_size=10)
-    (writer,) = {id(writer): writer for writer in model.translator.writers.values()}.values()
+    (writer,) = model.models.loaded.values()
     model.translate([Request("The zebra marker likes cats.")])
     model.refresh()
     assert "zebra" in repr([*writer.memory])
@@ -108,7 +154,7 @@ def test_recent_sentences_are_forgotten_within_ten_minutes(tmp_path, monkeypatch
 
 def test_a_model_from_a_later_release_says_so(store):
     manifest = store.folder("small") / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 2'))
+    manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 3'))
     with pytest.raises(FanyiError, match="later release"):
         store.use("small")
 

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter
+from types import MappingProxyType
 
 import pytest
 from hypothesis import given, settings
@@ -67,7 +68,7 @@ def shape(message):
 class BadDecoder:
     """Drops, doubles and shuffles tags, invents markup, loops, and says nothing, at random."""
 
-    languages = tuple(Language)
+    doubt_below = MappingProxyType({})
 
     def __init__(self, vocabulary):
         self.vocabulary = vocabulary
@@ -111,7 +112,7 @@ class BadDecoder:
 
 
 def check(decoder, message, target):
-    output = Translator(decoder).translate([Request(message, target)])[0].text
+    output = Translator.using(decoder).translate([Request(message, target)])[0].text
     assert shape(output) == shape(message)
     assert not re.search(r"https://a\.org/x_y\?z=1(\w|[^\x00-\x7f])", re.sub("z=1__", "", output))
     return output
@@ -159,5 +160,5 @@ def test_masking_loses_nothing(text):
 @settings(max_examples=500)
 @given(SOUP, st.sampled_from([None, *Target]))
 def test_any_text_at_all_keeps_its_lines(decoder, text, target):
-    (result,) = Translator(BadDecoder(decoder.vocabulary)).translate([Request(text, target)])
+    (result,) = Translator.using(BadDecoder(decoder.vocabulary)).translate([Request(text, target)])
     assert result.text.count("\n") == text.count("\n")

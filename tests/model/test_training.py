@@ -19,9 +19,11 @@ from model.networks.lstm.vocabulary import CharacterVocabulary, WordVocabulary
 from model.networks.runtime import start_paddle
 from model.store.loading import load_sentence_translator, load_translator
 from model.store.manifest import Architecture, Manifest, Scores, seal
-from model.training.corpus import CHAT_DEV, Pair, Split, corpus_from_bytes, read_corpus, split_of
+from model.training.corpus import Pair, Split, corpus_from_bytes, key_of, split_of
+from model.training.examples import in_source_order
 from model.training.promotion import decide
 from model.training.shares import shares
+from model.training.shipped import dev_sets, training_pairs
 from model.training.tatoeba import default_corpus
 from model.translation import Request
 from tests.support.corpora import TINY, jargon
@@ -29,7 +31,7 @@ from tests.support.corpora import TINY, jargon
 start_paddle(1)
 
 from model.training import loop  # noqa: E402
-from model.training.recipes import in_source_order, lstm_recipe, transformer_recipe  # noqa: E402
+from model.training.recipes import lstm_recipe, transformer_recipe  # noqa: E402
 
 LSTMS = [Architecture.ATTENTION_LSTM, Architecture.CHAR_LSTM]
 ZH = Language.CHINESE
@@ -133,7 +135,8 @@ def test_a_pair_read_backwards_has_its_placeholders_numbered_anew():
 
 
 def test_no_held_out_sentence_is_trained_on():
-    chat = read_corpus(CHAT_DEV).pairs
+    chat = [pair for pairs in dev_sets().values() for pair in pairs]
+    assert not {key_of(p.english) for p in chat} & {key_of(p.english) for p in training_pairs()}
     train, dev = shares(corpus_from_bytes(jargon().encode(), "").pairs + chat)
     assert {split_of(pair.english) for pair in train} == {Split.TRAIN}
     assert {split_of(pair.english) for pair in dev} == {Split.DEV}
@@ -141,14 +144,14 @@ def test_no_held_out_sentence_is_trained_on():
     assert shares([Pair("It’s\xa0mine.", "好")])[0] == [Pair("It's mine.", "好")]
 
 
-def sheet(dev, chat_zh, chat_en, lines=50):
+def sheet(dev, chat_zh, chat_en, prose=20, lines=50):
     def scores(*chrf):
         return {
             into: Scores(lines=lines, bleu=0, chrf=c)
             for into, c in zip([ZH, "en"], chrf, strict=True)
         }
 
-    return {"dev": scores(dev, dev), "chat": scores(chat_zh, chat_en)}
+    return {"dev": scores(dev, dev), "chat": scores(chat_zh, chat_en), "prose": scores(prose, 40)}
 
 
 @pytest.mark.parametrize(
@@ -158,6 +161,7 @@ def sheet(dev, chat_zh, chat_en, lines=50):
         (sheet(30, 25, 45), False, "dev share"),
         (sheet(35, 18.9, 40), False, "into zh"),
         (sheet(35, 20, 38.9), False, "into en"),
+        (sheet(35, 20, 40, prose=18.9), False, "on prose into zh"),
         (sheet(35, 20, 40, lines=9), False, "9 pairs"),
     ],
 )

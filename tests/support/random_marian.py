@@ -12,7 +12,8 @@ import numpy as np
 from safetensors.numpy import save_file
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-from model.networks.checkpoint import BUNDLED, MarianConfig
+from model.networks.checkpoint import BUNDLED
+from model.networks.transformer.config import MarianConfig
 from model.networks.transformer.definition import weight_shapes
 from tests.support.corpora import TINY
 

@@ -22,7 +22,7 @@ def burst(decoder):
             gate.wait()
             if "poison" in batches[-1]:
                 raise ValueError("poison")
-            return Translator(decoder).translate(requests, pause)
+            return Translator.using(decoder).translate(requests, pause)
 
         batcher = Batcher(translate)
         with ThreadPoolExecutor(len(texts) + 1) as pool:
@@ -72,7 +72,7 @@ def busy(decoder, monkeypatch):
     """A batcher in the middle of a slow message, which is wanted until the event is set."""
     monkeypatch.setattr("worker.tasks.chat.batcher.TURN_SECONDS", 0)
     slow = Request((FIXTURES / "slow-message.txt").read_text())
-    started, unwanted, translator = threading.Event(), threading.Event(), Translator(decoder)
+    started, unwanted, translator = threading.Event(), threading.Event(), Translator.using(decoder)
 
     def translate(requests, pause):
         started.set()

@@ -53,7 +53,7 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         assert NEW_WORD in in_a_file()
         _, new = map(json.loads, host.run("models", "list", "--json").stdout.splitlines())
         assert new["chosen"]
-        assert serving_models(host.redis) == [new["name"]]
+        assert serving_models(host.redis) == [dict.fromkeys(["zh", "en"], new["name"])]
 
         assert host.run("models", "rollback").stdout == "bundled serves now.\n"
         assert answer() == before

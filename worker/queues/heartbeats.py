@@ -1,5 +1,6 @@
 """Who is alive. Every time here is Redis's own, so hosts need not agree on the clock."""
 
+import json
 import os
 import secrets
 import socket
@@ -56,13 +57,11 @@ def alive(redis: Redis, role: Role) -> list[str]:
     ]
 
 
-def serving_models(redis: Redis) -> list[str]:
-    """The name of each living worker's model."""
+def serving_models(redis: Redis) -> list[dict[str, str]]:
+    """For each living worker, the name of its model for each language."""
     keys = [f"fanyi:alive:worker:{name}" for name in alive(redis, "worker")]
-    return [
-        (name or b"?").decode()
-        for name in cast(list[bytes | None], redis.mget(keys) if keys else [])
-    ]
+    abouts = cast(list[bytes | None], redis.mget(keys) if keys else [])
+    return [json.loads(about) for about in abouts if about]
 
 
 def alive_on_this_host(redis: Redis, role: Role) -> bool:

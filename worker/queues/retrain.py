@@ -21,8 +21,10 @@ LOCK_SECONDS = 20
 NO_TRAINER = translatable("No trainer is running; start one with `fanyi trainer`.")
 NO_ROOM = translatable("Redis has no room for the corpus.")
 
+# ARGV: the version, then fields, `automatic` first. An automatic run gives way to any other.
 SUBMIT = """
-if redis.call('HGET', KEYS[1], 'state') == 'running' then return 0 end
+local state, automatic = unpack(redis.call('HMGET', KEYS[1], 'state', 'automatic'))
+if state == 'running' and not (automatic == 'True' and ARGV[3] == 'False') then return 0 end
 redis.call('HSET', KEYS[1], 'version', ARGV[1]) -- first, since Redis may be too full to write
 redis.call('DEL', KEYS[1])
 return redis.call('HSET', KEYS[1], 'version', unpack(ARGV))
@@ -61,7 +63,8 @@ class RetrainClient:
         if not alive(self.redis, "trainer"):
             raise FanyiError(NO_TRAINER)
         status = PHRASE_JSON.dump_json(phrase("waiting for the trainer"))
-        fields: list[str | bytes] = ["name", request.name, "order", request.model_dump_json()]
+        fields: list[str | bytes] = ["automatic", str(request.is_automatic), "name", request.name]
+        fields += ["order", request.model_dump_json()]
         fields += ["state", RetrainState.RUNNING, "status", status]
         fields += [] if corpus is None else ["corpus", corpus]
         if not self.patient_redis.eval(SUBMIT, 1, KEY, VERSION, *fields):
@@ -90,7 +93,7 @@ class RetrainClient:
             status=phrase(status.decode())
             if version == b"1"
             else PHRASE_JSON.validate_json(status),
-            curve=curve,
+            curve=curve or None,
         )
 
     def running(self) -> RetrainRequest | None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from model.decoding.protocols import Floats
-from model.networks.checkpoint import MarianConfig
+from model.networks.transformer.config import MarianConfig
 
 Value = Any  # a tensor when run eagerly, and its name while a graph is written
 
@@ -23,6 +23,13 @@ class Operators(Protocol):
     def add_and_norm(self, x: Value, change: Value, layer: str) -> Value: ...
     def reshape(self, x: Value, *shape: int) -> Value: ...
     def lookup(self, rows: Value, index: Value) -> Value: ...
+    def relu(self, x: Value) -> Value: ...
+    def accumulate(self, past: Value, values: Value, gates: Value) -> Value:
+        """Along axis 1, cell = f · cell + (1 - f) · value, where f is the gate's sigmoid.
+
+        The cell starts as `past`, or as zero if that is None. Returns it at each position.
+        """
+
     def append(self, past: Value, latest: Value) -> Value: ...
     def mix(self, queries: Value, keys: Value, values: Value, mask: Value, scale: float) -> Value:
         """Scaled dot-product attention. The mask, if not None, is added to the scores."""
@@ -36,29 +43,35 @@ class AttentionLayout(NamedTuple):
     collect: Value = None
 
 
-def sinusoids(length: int, width: int) -> Floats:
-    """Marian puts the sines in the first half of the vector and the cosines in the second."""
-    angles = np.arange(length)[:, None] / 10000 ** (np.arange(0, width, 2) / width)
+def sinusoids(config: MarianConfig) -> Floats:
+    """The sines are in the first half of each position's vector, and the cosines in the second."""
+    half = config.d_model // 2
+    exponents = np.arange(half) / (half - 1 if config.is_recurrent else half)
+    angles = np.arange(config.max_position_embeddings)[:, None] / 10000**exponents
     return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)
 
 
 def weight_shapes(config: MarianConfig) -> dict[str, tuple[int, ...]]:
     width = config.d_model
     layers: dict[str, tuple[int, ...]] = {}
-    for stack, count, inner, attentions in (
-        ("encoder", config.encoder_layers, config.encoder_ffn_dim, ["self_attn"]),
-        ("decoder", config.decoder_layers, config.decoder_ffn_dim, ["self_attn", "encoder_attn"]),
+    for stack, count, inner in (
+        ("encoder", config.encoder_layers, config.encoder_ffn_dim),
+        ("decoder", config.decoder_layers, config.decoder_ffn_dim),
     ):
+        first = "rnn" if stack == "decoder" and config.is_recurrent else "self_attn"
+        sublayers = [first, "encoder_attn"] if stack == "decoder" else [first]
         for block in (f"{stack}.layers.{n}" for n in range(count)):
-            for name in attentions:
-                layers |= {f"{block}.{name}.{p}_proj": (width, width) for p in [*"qkv", "out"]}
-            layers |= {f"{block}.{name}_layer_norm": (width,) for name in [*attentions, "final"]}
+            for name in sublayers:
+                parts = ["value", "forget"] if name == "rnn" else [*"qkv", "out"]
+                layers |= {f"{block}.{name}.{part}_proj": (width, width) for part in parts}
+            layers |= {f"{block}.{name}_layer_norm": (width,) for name in [*sublayers, "final"]}
             layers |= {f"{block}.fc1": (inner, width), f"{block}.fc2": (width, inner)}
     return {
-        "shared.weight": (config.vocab_size, width),
-        "final_logits_bias": (1, config.vocab_size),
+        config.source_embeddings: (config.vocab_size, width),
+        config.target_embeddings: (config.target_size, width),
+        "final_logits_bias": (1, config.target_size),
         **{f"{name}.weight": shape for name, shape in layers.items()},
-        **{f"{name}.bias": shape[:1] for name, shape in layers.items()},
+        **{f"{n}.bias": shape[:1] for n, shape in layers.items() if not n.endswith("value_proj")},
     }
 
 
@@ -88,12 +101,16 @@ class Transformer:
     ) -> list[Value]:
         """All positions at once, or one after those in `past`. `cross` hides source padding.
 
-        Returns the output, then each layer's keys and values so far, [B·H, T, D].
+        Returns the output, then what the next step needs as `past`, each [B·H, T, D]: every
+        layer's keys and values so far, or its cell.
         """
         seen = []
         for index, block in enumerate(self.decoder):
             pair = slice(2 * index, 2 * index + 2)
-            x, *grown = self.attend_to_self(x, block, layout, past[pair])
+            if self.config.is_recurrent:
+                x, *grown = self.recur(x, block, layout, past[index] if past else None)
+            else:
+                x, *grown = self.attend_to_self(x, block, layout, past[pair])
             seen += grown
             name = f"{block}.encoder_attn"
             queries = self.by_head(x, [f"{name}.q_proj"], layout)
@@ -110,6 +127,19 @@ class Transformer:
         # A lookup pads and transposes in one copy, and faster than Paddle's transpose alone.
         return [ops.lookup(ops.reshape(part, -1, self.depth), layout.spread) for part in projected]
 
+    def by_token(self, x: Value, layout: AttentionLayout) -> Value:  # [N, W]
+        if layout.collect is not None:
+            x = self.ops.lookup(self.ops.reshape(x, -1, self.depth), layout.collect)
+        return self.ops.reshape(x, -1, self.config.d_model)
+
+    def recur(self, x: Value, block: str, layout: AttentionLayout, past: Value) -> list[Value]:
+        """A simpler simple recurrent unit (SSRU). It has no heads, but that shape suits it too."""
+        ops, name = self.ops, f"{block}.rnn"
+        values, gates = self.by_head(x, [f"{name}.value_proj", f"{name}.forget_proj"], layout)
+        cells = ops.accumulate(past, values, gates)
+        change = self.by_token(ops.relu(cells), layout)
+        return [ops.add_and_norm(x, change, f"{name}_layer_norm"), cells]
+
     def attend_to_self(
         self, x: Value, block: str, layout: AttentionLayout, past: Sequence[Value]
     ) -> list[Value]:
@@ -122,10 +152,7 @@ class Transformer:
     def attend(self, x: Value, name: str, parts: list[Value], layout: AttentionLayout) -> Value:
         ops, (queries, keys, values) = self.ops, parts
         mixed = ops.mix(queries, keys, values, layout.mask, self.depth**-0.5)
-        if layout.collect is not None:
-            mixed = ops.lookup(ops.reshape(mixed, -1, self.depth), layout.collect)
-        mixed = ops.reshape(mixed, -1, self.config.d_model)
-        (change,) = ops.project(mixed, f"{name}.out_proj")
+        (change,) = ops.project(self.by_token(mixed, layout), f"{name}.out_proj")
         return ops.add_and_norm(x, change, f"{name}_layer_norm")
 
     def feed_forward(self, x: Value, block: str) -> Value:

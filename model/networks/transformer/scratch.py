@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-from model.networks.checkpoint import BUNDLED, MarianConfig, write_weights
+from model.decoding.protocols import Floats
+from model.networks.checkpoint import BUNDLED, write_weights
+from model.networks.transformer.config import MarianConfig
 from model.networks.transformer.definition import weight_shapes
 from model.networks.transformer.vocabulary import TARGET_TOKENS
+from model.pipeline.placeholders import TAGS
 from model.training.corpus import Pair
 
 PIECES = 8000
 MAX_SENTENCES = 1_000_000
-TAGS = [*(f"<x{n}>" for n in range(8)), *(f"<{end}b{n}>" for n in range(4) for end in ("", "/"))]
 
 
 def learn_pieces(pairs: list[Pair]) -> bytes:
@@ -40,6 +42,18 @@ def learn_pieces(pairs: list[Pair]) -> bytes:
     return written.getvalue()
 
 
+def random_weights(config: MarianConfig) -> dict[str, Floats]:
+    random, weights = np.random.default_rng(0), {}
+    for name, shape in weight_shapes(config).items():
+        if name.endswith(("bias", "norm.weight")):
+            weights[name] = np.full(shape, name.endswith("weight"), np.float32)
+        else:
+            # Each block starts small beside its input, which post-norm layers need to train.
+            gain = 0.35 if name.endswith(("out_proj.weight", "fc2.weight")) else 0.8
+            weights[name] = random.normal(0, gain * shape[1] ** -0.5, shape).astype(np.float32)
+    return weights
+
+
 def create_checkpoint(folder: Path, pairs: list[Pair]) -> None:
     proto = learn_pieces(pairs)
     pieces = SentencePieceProcessor(model_proto=proto)
@@ -59,14 +73,7 @@ def create_checkpoint(folder: Path, pairs: list[Pair]) -> None:
     (folder / "vocab.json").write_text(json.dumps(ids, ensure_ascii=False), "utf-8")
     (folder / "config.json").write_text(json.dumps(settings, indent=2))
 
-    random, weights = np.random.default_rng(0), {}
-    for name, shape in weight_shapes(MarianConfig.model_validate(settings)).items():
-        if name.endswith(("bias", "norm.weight")):
-            weights[name] = np.full(shape, name.endswith("weight"), np.float32)
-        else:
-            # Each block starts small beside its input, which post-norm layers need to train.
-            gain = 0.35 if name.endswith(("out_proj.weight", "fc2.weight")) else 0.8
-            weights[name] = random.normal(0, gain * shape[1] ** -0.5, shape).astype(np.float32)
+    weights = random_weights(MarianConfig.model_validate(settings))
     weights["shared.weight"][pad] = 0
     weights["final_logits_bias"][0, [ids[t] for t in ["<unk>", *TARGET_TOKENS.values()]]] = -1e4
     write_weights(folder, weights, "model.")

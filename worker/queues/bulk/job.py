@@ -6,14 +6,13 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from model.language import Target
-from model.wording import Phrase, abridged, counted, phrase, translatable, verbatim
+from model.wording import Phrase, abridged, counted, phrase, progress_bar, translatable, verbatim
 from worker.queues.bulk.file_names import safe_name
 from worker.queues.bulk.options import Options
 from worker.settings import Settings
 
 TERMINAL = "terminal"  # the owner of jobs from the command line; Discord's are user ids
 LISTED_LINES = 15
-BAR_CELLS = 16
 UNITS = {
     translatable("{count} days"): 86400,
     translatable("{count} h"): 3600,
@@ -135,8 +134,7 @@ class Job(BaseModel, frozen=True):
 
 
 def progress(done: int, total: int, share_of_work: float, seconds: float) -> Phrase:
-    filled = BAR_CELLS * done // total
-    bar = f"{'█' * filled}{'░' * (BAR_CELLS - filled)} {done:,}/{total:,}"
+    bar = progress_bar(done, total)
     if not 0 < share_of_work < 1:
         return verbatim(bar)
     time = duration(seconds / share_of_work - seconds)

@@ -8,12 +8,12 @@ import logging
 import os
 import signal
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 
 from billiard.pool import EX_RECYCLE
 from redis import RedisError
 
+from model.language import Language
 from model.store.serving import ServingModel
 from model.translation import Request, Translation
 from worker.background import Periodic
@@ -47,20 +47,23 @@ class BulkTask:
     def __call__(self, job_id: str, name: str) -> None:
         signal.alarm(0)
         try:
-            fingerprint = "" if name == piece.PLAN else self.refresh_model()
-            run_piece(self.ledger, job_id, name, fingerprint, self.translate)
+            if job := self.ledger.find(job_id):
+                fingerprint = self.refresh_model(job.plan.target.language) if job.plan else ""
+                run_piece(self.ledger, job_id, name, fingerprint, self.translate)
+        except RedisError:
+            pass  # Celery reports the outage, and a sweep queues the piece again
         except Exception:
             log.exception("A piece of job %s could not be done, and is tried again", job_id)
         signal.signal(signal.SIGALRM, lambda *_: os._exit(EX_RECYCLE))
         signal.alarm(IDLE_SECONDS)
 
-    def refresh_model(self) -> str:
-        before = self.model.fingerprint
+    def refresh_model(self, into: Language) -> str:
+        """Returns the fingerprint of the model that writes that language."""
+        before = {*self.model.fingerprints.values()}
         self.model.refresh()
-        if self.model.fingerprint != before:
-            with suppress(RedisError):
-                self.ledger.run("retire", before)
-        return self.model.fingerprint
+        for retired in before - {*self.model.fingerprints.values()}:
+            self.ledger.run("retire", retired)
+        return self.model.fingerprint(into)
 
     def translate(self, requests: Sequence[Request]) -> list[Translation]:
         return self.model.translate(requests)

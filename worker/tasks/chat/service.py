@@ -1,6 +1,7 @@
-"""The worker process: one model in memory, served to Celery's task threads."""
+"""The worker process: the models in memory, served to Celery's task threads."""
 
 import gc
+import json
 import logging
 import signal
 import threading
@@ -32,6 +33,7 @@ def run_worker(settings: Settings, redis_url: str) -> int:
         model = ServingModel(
             settings.store, settings.fanyi_threads, settings.fanyi_cached_sentences
         )
+        model.warm_up()
     except FanyiError as error:
         raise SetupError(str(error)) from error
     gc.freeze()  # or each full collection would walk all of Paddle, in the middle of a request
@@ -44,7 +46,7 @@ def run_worker(settings: Settings, redis_url: str) -> int:
         redis,
         "worker",
         lambda: ready.is_set() and batcher.seconds_without_progress() < STUCK_AFTER_SECONDS,
-        lambda: model.folder.name,
+        lambda: json.dumps({into: folder.name for into, folder in model.folders.items()}),
     )
 
     def announce(**_: Any) -> None:

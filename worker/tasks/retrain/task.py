@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from redis import RedisError
 
 from model.errors import FanyiError
-from model.store.manifest import CURVE
+from model.training import upgrade_record
 from model.training.request import RetrainRequest
-from model.training.retrain import Retrain
 from model.training.workspace import discard_unfinished
 from model.wording import Phrase, phrase, translatable
 from worker.queues.connection import OutageError
 from worker.queues.retrain import RetrainClient, RetrainState
 from worker.settings import Settings
+from worker.tasks.retrain.running import carry_out
 from worker.tasks.retrain.watchdog import Interrupted, Watchdog
 
 log = logging.getLogger(__name__)
@@ -57,15 +57,19 @@ class RetrainTask:
     def attempt(self, request: RetrainRequest, watchdog: Watchdog) -> None:
         retrains, corpus = self.retrains, self.retrains.corpus()
         if retrains.count_starts(1) > MAX_STARTS:
-            retrains.end(request, RetrainState.FAILED, phrase(GIVEN_UP, count=MAX_STARTS))
+            self.record(request, (RetrainState.FAILED, phrase(GIVEN_UP, count=MAX_STARTS), b""))
             return
-        log.info("Training %s", request.name)
+        if not request.is_automatic:
+            log.info("Starting %s", request.name)
+            self.postpone_upgrade()
         with suppress(Interrupted), watchdog:
             self.record(request, self.train(request, corpus, watchdog))
         latest = retrains.latest()
-        if not latest or latest.request != request or latest.state is RetrainState.CANCELLED:
+        if not latest or latest.request != request:
+            return  # another has taken its place, and its files stay for a run that resumes
+        if latest.state is RetrainState.CANCELLED:
             with suppress(FanyiError):
-                discard_unfinished(self.settings.fanyi_home)
+                discard_unfinished(self.settings.fanyi_home, request)
         elif latest.state is RetrainState.RUNNING:
             retrains.count_starts(-1)  # it was stopped, not killed, and the next trainer resumes it
 
@@ -77,11 +81,8 @@ class RetrainTask:
                     raise Interrupted
             watchdog.raise_if_fired()
 
-        settings, store = self.settings, self.settings.store
-        retrain = Retrain(request, store, settings.fanyi_threads, settings.fanyi_corpus_url, report)
         try:
-            summary = retrain.run_to_end(corpus)
-            return RetrainState.DONE, summary, (store.folder(request.name) / CURVE).read_bytes()
+            return RetrainState.DONE, *carry_out(request, corpus, self.settings, report)
         except FanyiError as error:
             return RetrainState.FAILED, error.phrase, b""
         except Exception:
@@ -89,7 +90,20 @@ class RetrainTask:
             log.exception("Training %s failed", request.name)
             return RetrainState.FAILED, phrase(FAILED), b""
 
+    def postpone_upgrade(self) -> None:
+        """Also around an operator's run, or an upgrade would at once replace its outcome."""
+        with suppress(FanyiError):
+            upgrade_record.postpone(self.settings.fanyi_home)
+
     def record(self, request: RetrainRequest, outcome: Outcome) -> None:
+        self.postpone_upgrade()
+        if request.is_automatic:
+            failed, summary = outcome[0] is RetrainState.FAILED, " ".join(str(outcome[1]).split())
+            log.info(
+                "The models' upgrade %s. %s",
+                "is tried again in a day" if failed else "is done",
+                summary,
+            )
         while True:
             with suppress(RedisError):
                 return self.retrains.end(request, *outcome)

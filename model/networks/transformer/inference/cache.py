@@ -7,8 +7,8 @@ import paddle
 from paddle import Tensor
 
 from model.decoding.protocols import Floats, Ids, TopTokens, likeliest
-from model.networks.checkpoint import MarianConfig
 from model.networks.tensors import tensor, view
+from model.networks.transformer.config import MarianConfig
 from model.networks.transformer.inference.output import OutputLayer
 from model.networks.transformer.inference.program import Graph
 from model.networks.transformer.inference.sizes import STEP_ROWS, round_up
@@ -21,7 +21,7 @@ class StepGraphs(Protocol):
     output: OutputLayer
     run_step: Graph
 
-    def embed(self, ids: Ids, positions: Ids | int) -> Tensor: ...
+    def embed(self, table: str, ids: Ids, positions: Ids | int) -> Tensor: ...
 
 
 class KeyValueCache:
@@ -32,11 +32,14 @@ class KeyValueCache:
         self.sentences = np.arange(self.slots)  # whose source each slot has
         self.length = 0
         stripes, longest, depth = source[1].shape
-        self.past = [paddle.empty([stripes, 0, depth])] * len(source[1:])
+        if engine.config.is_recurrent:  # a cell for each layer, which never grows
+            self.past = [paddle.zeros([stripes, 1, depth]) for _ in source[1::2]]
+            room = 1
+        else:
+            self.past = [paddle.empty([stripes, 0, depth])] * len(source[1:])
+            room = 2 * longest
         # Steps write to these in turn. Paddle takes a new buffer when one is too small.
-        self.buffers = [
-            [paddle.empty([stripes, 2 * longest, depth]) for _ in self.past] for _ in range(2)
-        ]
+        self.buffers = [[paddle.empty([stripes, room, depth]) for _ in self.past] for _ in range(2)]
 
     def step(self, tokens: Ids, count: int) -> list[TopTokens]:
         return likeliest(self.engine.output(self.advance(tokens)), count)
@@ -45,7 +48,8 @@ class KeyValueCache:
         """Returns the decoder's vector for each row."""
         ids = np.zeros(self.slots, np.int64)
         ids[: len(tokens)] = tokens
-        x, buffers = self.engine.embed(ids, self.length), self.buffers[self.length % 2]
+        x = self.engine.embed(self.engine.config.target_embeddings, ids, self.length)
+        buffers = self.buffers[self.length % 2]
         output, *self.past = self.engine.run_step([x, *self.source, *self.past, *buffers])
         self.length += 1
         return view(output)[: len(tokens)]

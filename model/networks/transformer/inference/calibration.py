@@ -18,7 +18,8 @@ from model.networks.transformer.eager import EagerTransformer
 from model.networks.transformer.inference.engine import MarianEngine
 from model.networks.transformer.inference.ranges import FILE, Ranges, write_ranges
 from model.networks.transformer.vocabulary import MarianVocabulary
-from model.training.corpus import CHAT_TRAIN, read_corpus
+from model.pipeline.placeholders import TAG
+from model.training.shipped import training_pairs
 
 PAIRS = 240
 BATCH = 16
@@ -58,10 +59,11 @@ def mean_loss(engine: MarianEngine, examples: list[Example]) -> float:
 def calibrate(folder: Path, languages: list[Language], threads: int) -> bool:
     """Returns whether the model is fit for 8 bits."""
     config, vocabulary = read_config(folder), MarianVocabulary(folder)
-    weights, pairs = read_weights(folder, weight_shapes(config)), read_corpus(CHAT_TRAIN).pairs
+    weights, pairs = read_weights(folder, weight_shapes(config)), training_pairs(PAIRS)
     examples = [
         example
-        for pair in pairs[:: len(pairs) // PAIRS]
+        for pair in pairs
+        if all(tag in vocabulary for tag in TAG.findall(pair.english))
         for into in languages
         if max(map(len, example := vocabulary.example(*pair.towards(into), into)))
         <= config.max_position_embeddings

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import paddle
+from numpy.typing import NDArray
 from paddle import Tensor
 
 from model.decoding.protocols import Floats, Ids
-from model.networks.checkpoint import MarianConfig
 from model.networks.tensors import tensor, view
+from model.networks.transformer.config import MarianConfig
 from model.networks.transformer.definition import AttentionLayout, Transformer, sinusoids
 from model.networks.transformer.inference.cache import KeyValueCache
 from model.networks.transformer.inference.output import OutputLayer
@@ -32,6 +33,12 @@ def runs(sources: Sequence[Sequence[int]]) -> Iterator[slice]:
     yield slice(start, len(sources))
 
 
+def compact(table: Floats) -> NDArray[np.floating]:
+    """Embeddings are most of a large model, and most were stored in float16."""
+    halved = table.astype(np.float16)
+    return halved if np.array_equal(halved, table) else table
+
+
 class MarianEngine:
     def __init__(
         self, config: MarianConfig, weights: dict[str, Floats], ranges: Ranges, threads: int
@@ -39,10 +46,11 @@ class MarianEngine:
         self.config = config
         self.start_id, self.end_id = config.decoder_start_token_id, config.eos_token_id
         self.max_length = config.max_position_embeddings
-        self.embeddings = weights["shared.weight"] * np.float32(config.embedding_scale)
-        self.positions = sinusoids(self.max_length, config.d_model)
+        names = config.source_embeddings, config.target_embeddings
+        self.tables = {name: compact(weights[name]) for name in {*names}}
+        self.positions = sinusoids(config)
 
-        ops = StaticOperators(weights, ranges)
+        ops = StaticOperators(weights, ranges, config.norm_epsilon)
         x, layout = (
             ops.input(),
             AttentionLayout(ops.input(), ops.input("INT64"), ops.input("INT64")),
@@ -51,15 +59,19 @@ class MarianEngine:
 
         minor = {k.removesuffix(".weight") for k, w in weights.items() if w.size <= SMALL_LAYER}
         large = {k: span for k, span in ranges.items() if k not in minor}
-        ops = StaticOperators(weights, large)
+        ops = StaticOperators(weights, large, config.norm_epsilon)
         x, cross = ops.input(), ops.input()
-        memory, past = ([ops.input() for _ in range(2 * config.decoder_layers)] for _ in range(2))
+        memory = [ops.input() for _ in range(2 * config.decoder_layers)]
+        past = [
+            ops.input() for _ in range((1 if config.is_recurrent else 2) * config.decoder_layers)
+        ]
         outputs = Transformer(config, ops).decode(x, AttentionLayout(), memory, cross, past)
         self.run_step = ops.compile(outputs, threads)
         self.output = OutputLayer(config, weights, ranges, threads)
 
-    def embed(self, ids: Ids, positions: Ids | int) -> Tensor:
-        return tensor(self.embeddings[ids] + self.positions[positions])
+    def embed(self, table: str, ids: Ids, positions: Ids | int) -> Tensor:
+        pieces = self.tables[table][ids] * np.float32(self.config.embedding_scale)
+        return tensor(pieces + self.positions[positions])
 
     def encode(self, sources: Sequence[Sequence[int]]) -> KeyValueCache:
         heads, longest = self.config.heads, round_up(max(map(len, sources)), (VECTOR,))
@@ -73,7 +85,8 @@ class MarianEngine:
             packing = Packing(group, round_up(sum(map(len, group)), ENCODER_TOKENS), longest)
             padding, spread, collect = packing.layout(heads)
             layout = tensor(padding), tensor(spread), tensor(collect)
-            encoded = self.run_encoder([self.embed(packing.ids, packing.positions), *layout])
+            x = self.embed(self.config.source_embeddings, packing.ids, packing.positions)
+            encoded = self.run_encoder([x, *layout])
             place = slice(rows.start * heads, rows.stop * heads)
             view(mask)[place] = packing.mask(heads, 1)
             for whole, part in zip(memory, encoded, strict=True):

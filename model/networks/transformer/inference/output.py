@@ -3,8 +3,8 @@
 import numpy as np
 
 from model.decoding.protocols import Floats
-from model.networks.checkpoint import MarianConfig
 from model.networks.tensors import tensor, view
+from model.networks.transformer.config import MarianConfig
 from model.networks.transformer.inference.ranges import Ranges
 from model.networks.transformer.inference.sizes import STEP_ROWS, VECTOR, round_up
 from model.networks.transformer.inference.static import StaticOperators
@@ -19,7 +19,7 @@ class OutputLayer:
         self, config: MarianConfig, weights: dict[str, Floats], ranges: Ranges, threads: int
     ) -> None:
         # Taking the mean row away changes no probability, and leaves smaller numbers to round.
-        matrix = weights["shared.weight"] - weights["shared.weight"].mean(axis=0)
+        matrix = weights[config.target_embeddings] - weights[config.target_embeddings].mean(axis=0)
         bias = weights["final_logits_bias"][0].copy()
         bias[config.pad_token_id] = BARRED
         spare = -len(bias) % VECTOR  # rows of whole vectors are a quarter quicker

@@ -14,10 +14,10 @@ INPUT_STEPS = 255
 
 
 class StaticOperators(Program):
-    def __init__(self, weights: dict[str, Floats], ranges: Ranges) -> None:
-        """The layers that `ranges` names run in 8 bits."""
+    def __init__(self, weights: dict[str, Floats], ranges: Ranges, epsilon: float = 0) -> None:
+        """The layers that `ranges` names run in 8 bits. `epsilon` is that of layer norms."""
         super().__init__()
-        self.weights, self.ranges = weights, ranges
+        self.weights, self.ranges, self.epsilon = weights, ranges, epsilon
 
     def apply(self, kind: str, *inputs: str, **options: Any) -> str:
         result = self.variable()
@@ -48,10 +48,10 @@ class StaticOperators(Program):
 
     def linear(self, x: str, *layers: str, relu_into: str | None = None) -> str:
         """Takes a quantised input. With `relu_into`, it gives the one that that layer takes."""
-        matrix, bias = (
-            np.concatenate([self.weights[f"{layer}.{part}"] for layer in layers], dtype=np.float32)
-            for part in ("weight", "bias")
-        )
+        matrices = {layer: self.weights[f"{layer}.weight"] for layer in layers}
+        biases = [self.weights.get(f"{n}.bias", np.zeros(len(m))) for n, m in matrices.items()]
+        matrix = np.concatenate([*matrices.values()], dtype=np.float32)
+        bias = np.concatenate(biases, dtype=np.float32)
         options: dict[str, Any] = {"activation_type": "relu" if relu_into else ""}
         if rounded := layers[0] in self.ranges:
             scale, zero = self.grid(layers[0])
@@ -93,7 +93,7 @@ class StaticOperators(Program):
             "Bias": [self.constant(self.weights[f"{layer}.bias"])],
         }
         outputs = {slot: [self.variable()] for slot in ("Y", "Mean", "Variance")}
-        self.add("layer_norm", inputs, outputs, begin_norm_axis=1)
+        self.add("layer_norm", inputs, outputs, begin_norm_axis=1, epsilon=self.epsilon)
         return outputs["Y"][0]
 
     def reshape(self, x: str, *shape: int) -> str:
@@ -104,6 +104,19 @@ class StaticOperators(Program):
     def lookup(self, rows: str, index: str) -> str:
         result = self.variable()
         self.add("gather_nd", {"X": [rows], "Index": [index]}, {"Out": [result]})
+        return result
+
+    def relu(self, x: str) -> str:
+        return self.apply("relu", x)
+
+    def accumulate(self, past: str, values: str, gates: str) -> str:
+        """For one position. As with `append`, the result is one more input."""
+        distance = self.apply("elementwise_sub", past, values)
+        kept, result = (
+            self.apply("elementwise_mul", self.apply("sigmoid", gates), distance),
+            self.input(),
+        )
+        self.add("elementwise_add", {"X": [values], "Y": [kept]}, {"Out": [result]})
         return result
 
     def append(self, past: str, latest: str) -> str:

@@ -1,0 +1,1 @@
+"""Mozilla's Firefox Translations models: their download, their file format, and conversion."""
