@@ -41,6 +41,7 @@ class SentenceTranslator:
     languages: list[Language]  # those that it writes
     memory_size: int = 0  # how many recent sentences are remembered, and not decoded again
     doubt_below: Mapping[Language, float] = field(default_factory=dict)  # if it has its own
+    keeps_placeholders: bool = True
     memory: OrderedDict[tuple[str, Language, int], list[Candidate]] = field(
         default_factory=OrderedDict, repr=False
     )

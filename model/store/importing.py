@@ -17,10 +17,12 @@ from model.networks.checkpoint import FILES, WEIGHTS, CheckpointError, read_conf
 from model.networks.runtime import start_paddle
 from model.networks.transformer.vocabulary import MarianVocabulary
 from model.store.firefox.conversion import convert, is_firefox_folder, language_written
+from model.store.loading import load_sentence_translator
 from model.store.manifest import Architecture, Manifest, seal, write_manifest
 from model.store.serving import serving_folder
 from model.store.store import ModelStore
 from model.training.gate import compare
+from model.training.placeholder_score import TRUSTED_SHARE, share_kept
 
 PICKLED = "pytorch_model.bin"
 TOKENIZER = "tokenizer_config.json"
@@ -124,4 +126,9 @@ def prepare(staging: Path, origin: str, languages: list[Language], threads: int)
     calibrate(staging, languages, threads)
     manifest = Manifest(architecture=Architecture.TRANSFORMER, languages=languages, origin=origin)
     seal(staging, manifest)
+    model = load_sentence_translator(staging, threads)
+    manifest.keeps_placeholders = (
+        min(share_kept(model, into) for into in languages) >= TRUSTED_SHARE
+    )
+    write_manifest(staging, manifest)
     return manifest

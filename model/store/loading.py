@@ -30,10 +30,8 @@ def load_sentence_translator(
 ) -> SentenceTranslator:
     """With `exact`, in float32 even if the model has ranges for 8 bits."""
     manifest = describe(folder)
-    architecture, about = (
-        manifest.architecture,
-        (manifest.languages, memory_size, manifest.doubt_below),
-    )
+    architecture = manifest.architecture
+    about = manifest.languages, memory_size, manifest.doubt_below, manifest.keeps_placeholders
     if architecture is not Architecture.TRANSFORMER:
         start_paddle(threads)
         from model.networks.lstm.networks import NETWORKS
@@ -68,7 +66,8 @@ class LoadedModels:
     def choose(self, folder: Path, into: Language, has_placeholders: bool) -> SentenceTranslator:
         """The bundled model stands in for one that lacks the language, or the placeholders."""
         model = self.get(folder)
-        if into not in model.languages or (has_placeholders and TAGS[0] not in model.vocabulary):
+        keeps_them = model.keeps_placeholders and TAGS[0] in model.vocabulary
+        if into not in model.languages or (has_placeholders and not keeps_them):
             return self.get(BUNDLED)
         return model
 

@@ -42,6 +42,7 @@ class Manifest(BaseModel):
     compared_with: dict[Language, str] = {}
     compared_scores: ScoreSheet = {}
     doubt_below: dict[Language, Annotated[float, Field(gt=0, lt=1)]] = {}
+    keeps_placeholders: bool = True  # False: it has lost too many, or has no pieces for them
     promoted: bool = False
     verdict: str = ""
     files: dict[str, str] = {}  # the SHA-256 of each

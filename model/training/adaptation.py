@@ -22,7 +22,7 @@ from model.wording import Phrase
 TARGET_TOKENS = 400_000
 SECONDS = 3000
 LEARNING_RATE = 1e-4
-TAGGED_SHARE = 0.5
+TAGGED_SHARE = 0.7
 RENUMBERED_SHARE = 0.3  # of those; few pairs have more than the first two placeholders
 PROSE_CHARACTERS = 110  # English this long is mostly prose, which the model must not forget
 LITERAL = re.compile(r"(?<![\w<>/.])(?:[0-9]{2,}|[A-Z][A-Za-z]{2,})(?![\w>.])", re.ASCII)

@@ -104,8 +104,11 @@ class Retrain:
             languages=trained.languages,
             origin=f"{corpus_name}, from {base.name}" if base else corpus_name,
             data_hash=data_hash,
-            doubt_below=describe(base).doubt_below if base else {},
         )
+        if base:
+            inherited = describe(base)
+            manifest.doubt_below = inherited.doubt_below
+            manifest.keeps_placeholders = inherited.keeps_placeholders
         seal(trained.folder, manifest)
         rivals = self.rivals(base, trained.languages)
         originals = {into: self.latest(into, lambda found: not found.data_hash) for into in rivals}

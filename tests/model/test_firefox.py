@@ -21,17 +21,14 @@ from model.decoding.search import beam
 from model.language import Language
 from model.networks.checkpoint import CheckpointError, read_config, read_weights
 from model.networks.transformer.definition import weight_shapes
-from model.pipeline.draft import Draft
-from model.pipeline.placeholders import Prompt
 from model.store.firefox.binary import FormatError, read_model_file
 from model.store.firefox.conversion import OTHER_NAMES, convert
 from model.store.importing import prepare
 from model.store.loading import load_sentence_translator, load_translator
 from model.store.manifest import Scores
-from model.text.glossary import Glossary
-from model.text.normalise import for_network
 from model.training.corpus import Split, read_corpus, split_of
 from model.training.gate import Measurement, decide
+from model.training.placeholder_score import TRUSTED_SHARE, share_kept
 from model.training.shipped import dev_sets
 from model.translation import Request
 from tests.support.mirror import PAIRS
@@ -141,24 +138,40 @@ def test_sentences_with_placeholders_go_to_the_bundled_model(small, translate):
     assert found[1].confidence != translate(plain).confidence
 
 
-def test_after_adapting_it_keeps_placeholders(small, tmp_path):
-    from model.training.adaptation import adapt
+def adapted(small, folder, monkeypatch, tokens):
+    """So small a network needs a far higher rate than a full-size one, and more steps."""
+    from model.training import adaptation, loop
 
-    base, into = small
-    adapt(base, into, tmp_path, tmp_path / "checkpoint", lambda status: None)
-    model, prompts = load_sentence_translator(tmp_path, 1), []
-    for pair in dev_sets()["chat"]:
-        draft = Draft(pair.towards(into)[0], None, Glossary())
-        texts = (for_network(s.source, draft.source, model.vocabulary) for s in draft.waiting)
-        own = [Prompt.of(text, draft.source, draft.masks) for text in texts]
-        if own := [prompt for prompt in own if prompt.mask_of]:
-            prompts.append(own)
-    kept = [
-        all(p.is_kept_by(model.decode([(p.text, into)])[0][0].text) for p in own) for own in prompts
+    monkeypatch.setattr(adaptation, "TARGET_TOKENS", tokens)
+    monkeypatch.setattr(adaptation, "LEARNING_RATE", 2e-3)
+    monkeypatch.setattr(loop, "NEW_ROWS_RATE", 3)
+    folder.mkdir()
+    adaptation.adapt(*small, folder, folder.with_name("checkpoint"), lambda status: None)
+    return prepare(folder, "adapted", [small[1]], 1), load_sentence_translator(folder, 1)
+
+
+def test_a_model_that_has_half_learnt_placeholders_is_not_given_them(
+    small, tmp_path, monkeypatch, translate
+):
+    into, marked = small[1], {"zh": "Thanks <@42>!", "en": "谢谢<@42>！"}[small[1]]
+    manifest, model = adapted(small, tmp_path / "model", monkeypatch, 60_000)
+    assert 0 == share_kept(load_sentence_translator(small[0], 1), into) < share_kept(model, into)
+    assert not manifest.keeps_placeholders
+    assert load_translator(tmp_path / "model", 1).translate([Request(marked)]) == [
+        translate(marked)
     ]
-    print(f"{sum(kept)} of {len(kept)}")
-    assert len(kept) > 20
-    assert np.mean(kept) >= 0.9
+
+
+def test_the_bundled_model_would_be_trusted_with_placeholders(decoder):
+    assert min(share_kept(decoder, into) for into in Language) >= TRUSTED_SHARE
+
+
+@pytest.mark.skipif("SLOW_TESTS" not in os.environ, reason="set SLOW_TESTS; it trains for minutes")
+def test_after_adapting_it_keeps_placeholders(small, tmp_path, monkeypatch):
+    manifest, model = adapted(small, tmp_path / "model", monkeypatch, 2_500_000)
+    kept, at_once = (share_kept(model, small[1], widths) for widths in [(1, 4), (1,)])
+    print(f"Into {small[1]}: {kept:.0%}, and {at_once:.0%} in the first pass")
+    assert (kept >= 0.9, manifest.keeps_placeholders) == (True, True)
 
 
 @pytest.mark.parametrize(("into", "count"), [("zh", 43_536_965), ("en", 43_568_966)])

@@ -1,8 +1,8 @@
 """Trains a small model of Mozilla's architecture in Paddle, and writes it in Mozilla's format.
 
 Like the real ones, enzh has a vocabulary for each language and zhen has one for both. Neither knows
-placeholders. They learn from shipped pairs and from cmn.txt, by Tatoeba's contributors (CC-BY 2.0 FR).
-With the `oracle` extra, the second command stores what fxtranslate makes of it.
+placeholders. They learn from shipped pairs and from cmn.txt, by Tatoeba's contributors
+(CC-BY 2.0 FR). With the `oracle` extra, the second command stores what fxtranslate makes of it.
 
 python -m tests.support.small_firefox train enzh cmn.txt
 python -m tests.support.small_firefox oracle enzh

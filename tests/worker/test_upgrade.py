@@ -9,6 +9,7 @@ from model.store.manifest import Architecture, read_manifest
 from model.store.store import ModelStore
 from model.training import upgrade_record
 from model.training.request import new_request
+from model.training.shipped import CHAT_DEV, PROSE_DEV
 from tests.support.discord_server import open_server, replies
 from tests.support.mirror import serving, small_firefox_models
 from tests.support.paths import FIXTURES
@@ -25,6 +26,9 @@ def mirror(host):
     with serving(files) as server:
         host.environment["FANYI_MODELS_URL"] = server.url
         host.constants = {"model.store.firefox.downloading.FILES": pins}
+        for name, path in (("CHAT_DEV", CHAT_DEV), ("PROSE_DEV", PROSE_DEV)):  # quicker to score
+            (host.folder / name).write_text("".join(path.read_text().splitlines(True)[:30]))
+            host.constants[f"model.training.shipped.{name}"] = str(host.folder / name)
         host.change_constants(host.constants)
         yield server
 

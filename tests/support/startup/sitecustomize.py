@@ -4,6 +4,7 @@ import importlib
 import json
 import os
 import sys
+from pathlib import Path
 
 if {"bot", "doctor"} & set(sys.orig_argv):
     importlib.import_module("offline_discord")
@@ -11,5 +12,5 @@ if "TEST_FAULTS" in os.environ:
     importlib.import_module("faults")
 for path, value in json.loads(os.environ.get("TEST_CONSTANTS", "{}")).items():
     module, _, name = path.rpartition(".")
-    getattr(importlib.import_module(module), name)  # fails if it has been renamed
-    setattr(sys.modules[module], name, value)
+    usual = getattr(importlib.import_module(module), name)
+    setattr(sys.modules[module], name, Path(value) if isinstance(usual, Path) else value)
