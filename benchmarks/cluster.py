@@ -42,13 +42,15 @@ def kill(process: Process) -> None:
     process.wait()
 
 
-def mebibytes(pid: int, measure: str = "Pss") -> float:
+def mebibytes(pid: int, measure: str = "Pss", of_children: str = "") -> float:
     """Of a process and its children. Pss counts shared pages once. Linux only."""
     with suppress(OSError):
         found = re.search(rf"{measure}: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())
         lists = Path(f"/proc/{pid}/task").glob("*/children")
         children = [int(child) for path in lists for child in path.read_text().split()]
-        return int(found[1] if found else 0) / 1024 + sum(mebibytes(c, measure) for c in children)
+        return int(found[1] if found else 0) / 1024 + sum(
+            mebibytes(c, of_children or measure) for c in children
+        )
     return 0
 
 

@@ -1,6 +1,6 @@
 """One worker's memory over 100,000 varied messages, in both directions and every size of batch.
 
-It is the PSS of all its processes, with the idle ones for files.
+It is the resident memory of the process for chat, and the PSS of the two idle ones for files.
 
 python -m benchmarks.memory
 """
@@ -27,13 +27,13 @@ def main() -> None:
     with temporary_cluster() as cluster, ChatClient(cluster.url, 500) as queue:
         cluster.start_redis()
         worker, done = cluster.start_worker(), 0
-        print(f"Idle: {mebibytes(worker.pid):.0f} MiB")
+        print(f"Idle: {mebibytes(worker.pid, 'Rss', 'Pss'):.0f} MiB")
         for mark in range(MESSAGES // 10, MESSAGES + 1, MESSAGES // 10):
             while done < mark:
                 size = min(chance.choice([1, chance.randint(1, 400)]), mark - done)
                 queue.submit(messages[done : done + size], None).result()
                 done += size
-            print(f"After {done:,}: {mebibytes(worker.pid):.0f} MiB", flush=True)
+            print(f"After {done:,}: {mebibytes(worker.pid, 'Rss', 'Pss'):.0f} MiB", flush=True)
 
 
 if __name__ == "__main__":

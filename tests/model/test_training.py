@@ -93,6 +93,7 @@ def test_the_last_partial_batch_is_kept_and_long_pairs_are_not(tmp_path):
 def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch):
     pairs = corpus_from_bytes(jargon().encode(), "").pairs[:130]
     monkeypatch.setattr(loop, "FIRST_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "TRAINING_PER_SAVING", 0)
 
     def run(name, report):
         recipe = recipe_for(Architecture.ATTENTION_LSTM, tmp_path / "model", pairs)
