@@ -56,7 +56,7 @@ def respace(text: str, target: Target, masks: Masks) -> str:
             space = bool(left and token) and wants_space(left, token, spaced, target, masks)
             if closing and opening and masks[closing[-1]].text[-1] == masks[opening[0]].text[0]:
                 space = True  # **a***b* would not parse as it was meant
-            output += [closing, " " * space, opening, token]
+            output += [closing, " " if space else "", opening, token]
             left, marks, spaced = token, "", False
     return "".join(output)
 

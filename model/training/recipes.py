@@ -5,6 +5,7 @@ import random
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Protocol
 
@@ -31,7 +32,7 @@ REVERSED_SHARE = 0.3
 FEWEST_STEPS_PAIRS = 30_000  # a smaller corpus gets more epochs by default
 
 SHIPPED_LINES = 22_000  # as many as are worth reading, to draw reminders from
-FAVOURED_CHARACTERS = 60
+REMINDER_CHARACTERS = 68  # of English; longer reminders are fewer, so a retrain takes no longer
 
 
 class Trainable(Protocol):
@@ -116,9 +117,7 @@ def transformer_recipe(
         count = min(len(shipped), max(len(train) // 4, min(len(train), 2000))) // len(languages)
         mixed = list(forward)
         for into, pairs in reminders.items():
-            # Few short lines: a corpus of short ones teaches a network to stop too early.
-            favour = [min(len(pair.english), FAVOURED_CHARACTERS) ** 3 for pair in pairs]
-            mixed += examples(chance.choices(pairs, favour, k=max(1, count)), into)
+            mixed += examples(draw_long(pairs, max(1, count) * REMINDER_CHARACTERS, chance), into)
             if into is not main:
                 mixed += examples(chance.sample(train, round(REVERSED_SHARE * len(train))), into)
         chance.shuffle(mixed)
@@ -137,6 +136,15 @@ def transformer_recipe(
         smoothing=0.1,
         prefix="model.",
     )
+
+
+def draw_long(pairs: list[Pair], characters: int, chance: random.Random) -> list[Pair]:
+    """Long lines above all: a corpus of short ones teaches a network to stop too early."""
+    favour, drawn = list(accumulate(len(pair.english) ** 3 for pair in pairs)), list[Pair]()
+    while characters > 0:
+        drawn += chance.choices(pairs, cum_weights=favour)
+        characters -= len(drawn[-1].english)
+    return drawn
 
 
 def check_some_fit(count: int, limit: int) -> None:

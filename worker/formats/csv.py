@@ -25,7 +25,7 @@ def rewrite(text: str, context: Context) -> str:
     written = []
     for line, cells in rows:
         if line < shape.first.line:
-            added = [""] * (len(cells) == len(header))
+            added = [""] if len(cells) == len(header) else []
         elif any(map(str.strip, cells[len(header) :])):
             raise context.refusal(
                 line,
@@ -47,7 +47,7 @@ def rewrite(text: str, context: Context) -> str:
     else:
         output = line_break.join(map(separator.join, written))
     # Without the byte-order mark, Excel would show the Chinese garbled.
-    return "\ufeff" + output + line_break * text.endswith(("\r", "\n"))
+    return "\ufeff" + output + (line_break if text.endswith(("\r", "\n")) else "")
 
 
 def choose_separator(text: str, name: str) -> str:

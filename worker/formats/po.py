@@ -64,7 +64,8 @@ def rewrite(text: str, context: Context) -> str:
             if plural_count and not any(map(joined, forms)):
                 forms = ['""'] * plural_count
             # A language with one form takes the plural, which is sure to hold the number.
-            sources = sources * (len(forms) > 1) + [entry["plural"]] * max(len(forms) - 1, 1)
+            plurals = [entry["plural"]] * (len(forms) - 1)
+            sources = sources + plurals if plurals else [entry["plural"]]
         elif len(forms) > 1:
             raise context.refusal(line, "this entry has several msgstr but no msgid_plural")
         if all(map(joined, forms)):
