@@ -17,7 +17,7 @@ from benchmarks.cluster import Cluster, kill, mebibytes, temporary_cluster, wait
 from model.errors import FanyiError
 from model.store.manifest import Architecture
 from model.training.request import new_request
-from model.training.shipped import training_pairs
+from model.training.shipped import shipped_pairs
 from model.translation import Translation
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import new_record
@@ -129,7 +129,7 @@ def lasting_keys(cluster: Cluster) -> set[bytes]:
 
 
 def main(minutes: float) -> None:
-    pairs, stop = training_pairs(25_000), threading.Event()
+    pairs, stop = shipped_pairs(25_000), threading.Event()
     lines = [pair.english for pair in pairs if "<" not in pair.english]
     corpus = "".join(f"{english}\t{chinese}\n" for english, chinese in pairs[:TRAINING_PAIRS])
     with temporary_cluster() as cluster, ThreadPoolExecutor() as pool:

@@ -11,11 +11,15 @@ TRAIN = DATA / "train.tsv.xz"  # shuffled, so that its first lines are a fair sa
 CHAT_DEV, PROSE_DEV = DATA / "chat-dev.tsv", DATA / "prose-dev.tsv"  # never trained on
 
 
-def training_pairs(lines: int | None = None) -> list[Pair]:
-    """From the first so many lines, without those that any corpus would hold out."""
+def shipped_pairs(lines: int | None = None) -> list[Pair]:
+    """From the first so many lines."""
     with lzma.open(TRAIN, "rt", encoding="utf-8") as file:
-        pairs = parse_corpus("".join(islice(file, lines))).pairs
-    return [pair for pair in pairs if split_of(pair.english) is Split.TRAIN]
+        return parse_corpus("".join(islice(file, lines))).pairs
+
+
+def training_pairs(lines: int | None = None) -> list[Pair]:
+    """Without those that any corpus would hold out."""
+    return [pair for pair in shipped_pairs(lines) if split_of(pair.english) is Split.TRAIN]
 
 
 def dev_sets() -> dict[str, list[Pair]]:
