@@ -13,10 +13,8 @@ from model.networks.checkpoint import BUNDLED
 from model.pipeline.attempts import Attempts
 from model.pipeline.checks import find_faults
 from model.pipeline.draft import Draft, Segment
-from model.pipeline.placeholders import Prompt
 from model.store.loading import load_sentence_translator
 from model.text.glossary import Glossary
-from model.text.normalise import for_network
 from model.training.corpus import read_corpus
 from model.translation import no_pause
 
@@ -34,9 +32,7 @@ class CountedAttempts(Attempts):
     def first_faults(self, segments: list[Segment]) -> Counter[str]:
         counts, vocabulary = Counter[str](), self.translator.vocabulary
         for segment in segments:
-            draft = segment.draft
-            text = for_network(segment.source, draft.source, vocabulary)
-            prompt = Prompt.of(text, draft.source, draft.masks)
+            draft, prompt = segment.draft, segment.prompt(vocabulary)
             for found in self.translator.decode([(prompt.text, draft.into)])[0]:
                 faults = find_faults(prompt, found.text, found.hypothesis.finished, draft.into)
                 counts.update(fault.name for fault in faults)

@@ -14,10 +14,10 @@ from bot.access.requester import Requester
 from bot.storage.preferences import PreferenceStore
 from bot.storage.replies import ReplyStore
 from model.language import Language, Target
+from model.text.direction import language_of
 from model.text.glossary import Term
-from model.text.markup import mask_markup
+from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
-from model.text.script import language_of
 from model.translation import Translation
 from worker.queues.bulk.client import JobClient
 from worker.queues.chat.client import ChatClient

@@ -10,6 +10,11 @@ from model.text.glossary import Term
 from model.wording import translatable
 
 MAX_CHARACTERS = 50_000
+DOUBT_MARK = "〔?〕"
+
+
+def without_marks(marked: str) -> str:
+    return marked.replace(f"{DOUBT_MARK} ", "").replace(DOUBT_MARK, "")
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,14 @@ class Unchanged(Enum):
 class Translation:
     text: str
     target: Target
-    confidence: float | None = None  # 0 to 1; None if the network had no part in it
-    doubtful: bool = False
+    confidence: float | None = None  # of its least sure sentence; None if no network wrote any
+    doubtful_sentences: tuple[str, ...] = ()
+    marked: str | None = None  # the text with DOUBT_MARK before those, if they are not all of it
     unchanged: Unchanged | None = None
+
+    @property
+    def doubtful(self) -> bool:
+        return bool(self.doubtful_sentences)
 
     @property
     def notice(self) -> str | None:
@@ -55,6 +65,8 @@ class Translation:
                 return translatable("Left as it is: Fanyi reads only English and Chinese.")
             case Unchanged.NO_WORDS:
                 return translatable("Left as it is: there are no words to translate.")
+        if self.marked:
+            return f"Unsure of the sentences after {DOUBT_MARK}. 标有{DOUBT_MARK}的句子可能不准确。"
         return "Unsure of this translation. 此译文可能不准确。" if self.doubtful else None
 
 

@@ -34,7 +34,8 @@ def shorten(text: str) -> str:
 
 
 def line_for(term: Term) -> str:
-    return f"- {shorten(term.source)} → {shorten(term.target or term.source)}"
+    arrow = "→" if term.one_way else "⇄"
+    return f"- {shorten(term.source)} {arrow} {shorten(term.target or term.source)}"
 
 
 @app_commands.allowed_installs(guilds=True, users=False)
@@ -57,16 +58,21 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
             return terms
         raise FanyiError("The glossary is empty; use /glossary add.")
 
-    @app_commands.command(description="Add a term, or change its translation. It works both ways")
+    @app_commands.command(description="Add a term, or change its translation")
     @app_commands.describe(
         term="A word or a name, in either language",
         translation="Leave it out to keep the term as it is written",
+        one_way="Don't turn the translation back into the term",
     )
     async def add(
-        self, interaction: discord.Interaction, term: Words, translation: Words | None = None
+        self,
+        interaction: discord.Interaction,
+        term: Words,
+        translation: Words | None = None,
+        one_way: bool = False,
     ) -> None:
         server = await self.begin(interaction)
-        added = Term(" ".join(term.split()), " ".join((translation or "").split()))
+        added = Term(" ".join(term.split()), " ".join((translation or "").split()), one_way)
         if not added.source:
             raise FanyiError("The term is blank.")
         size = await asyncio.to_thread(self.glossaries.add_terms, server, [added])
@@ -93,7 +99,7 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         wanted = fold(typed.strip())
         found = [term for term in terms if wanted in fold(f"{term.source} {term.target}")]
         return [
-            app_commands.Choice(name=" → ".join(filter(None, term))[:100], value=term.source)
+            app_commands.Choice(name=" → ".join(filter(None, term[:2]))[:100], value=term.source)
             for term in found[:MAX_CHOICES]
         ]
 

@@ -23,7 +23,7 @@ from bot.ui.rendering import Rendered
 from bot.ui.reply_buttons import with_notice
 from model.errors import FanyiError
 from model.language import Target
-from model.text.markup import mask_markup
+from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
 from model.text.script import LETTER
 

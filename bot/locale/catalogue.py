@@ -14,7 +14,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from discord import Locale, app_commands
 
-from model.text.script import to_traditional
+from model.text.chinese.conversion import to_traditional
 from model.wording import ENGLISH, Phrase, phrase
 
 FOLDER = Path(__file__).parent

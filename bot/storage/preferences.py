@@ -32,7 +32,7 @@ class Preferences:
     @classmethod
     def parse(cls, stored: dict[bytes, bytes]) -> "Preferences":
         fields = {name.decode(): value.decode() for name, value in stored.items()}
-        if fields.get("version", str(VERSION)) != str(VERSION):
+        if int(fields.get("version", VERSION)) > VERSION:
             raise FanyiError(NEWER)
         allowed, automatic = (
             frozenset(int(name.removeprefix(kind)) for name in fields if name.startswith(kind))

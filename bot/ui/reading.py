@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from model.text.markup import mask_markup
+from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
 
 

@@ -14,9 +14,9 @@ from bot.ui.errors import report
 from bot.ui.rendering import Rendered, read_back
 from model.errors import FanyiError
 from model.language import Target
-from model.text.pinyin import to_pinyin
-from model.text.traditional import in_traditional
-from model.translation import Translation
+from model.text.chinese.pinyin import to_pinyin
+from model.text.chinese.traditional import in_traditional
+from model.translation import Translation, without_marks
 from model.wording import translatable
 
 PINYIN = "pinyin"  # a reply is written in this, or in a Target
@@ -45,7 +45,7 @@ ACTIONS: dict[str, list[Action]] = {
 
 def with_notice(translation: Translation, locale: discord.Locale) -> Rendered:
     notice = translation.notice
-    return Rendered(translation.text, say(locale, notice) if notice else None)
+    return Rendered(translation.marked or translation.text, say(locale, notice) if notice else None)
 
 
 def buttons_for(
@@ -101,6 +101,8 @@ class ReplyButton(
         requester = await backend.admission.admit(interaction, sum(sizes))
         await interaction.response.defer(ephemeral=True, thinking=True)
         text = await read_back(message, self.form)
+        if self.action is not Action.TRADITIONAL:
+            text = without_marks(text)
         if self.action is Action.BACK:
             target = requester.script if self.written_in == Target.ENGLISH else Target.ENGLISH
             translation = await backend.translate(requester, text, target)

@@ -108,7 +108,7 @@ def stdin_lines() -> Iterator[list[str]]:
 
 
 def show(source: str, result: Translation, as_json: bool, pinyin: bool, line: int | None) -> None:
-    from model.text.pinyin import to_pinyin  # its dictionary is slow to load
+    from model.text.chinese.pinyin import to_pinyin  # its dictionary is slow to load
 
     chinese = result.text if result.target.language is Language.CHINESE else source
     if as_json:
@@ -117,6 +117,7 @@ def show(source: str, result: Translation, as_json: bool, pinyin: bool, line: in
             "to": result.target.value,
             "confidence": result.confidence and round(result.confidence, 3),
             "doubtful": result.doubtful,
+            "doubtful_sentences": result.doubtful_sentences,
             "unchanged": result.unchanged and result.unchanged.value,
             **({"pinyin": to_pinyin(chinese)} if pinyin else {}),
         }
@@ -124,5 +125,8 @@ def show(source: str, result: Translation, as_json: bool, pinyin: bool, line: in
         return
     columns = [result.text, to_pinyin(chinese)] if pinyin else [result.text]
     print(*columns, sep="\t" if line else "\n", flush=True)
-    if result.notice and source.strip():
-        print(f"Line {line}: {result.notice}" if line else result.notice, file=sys.stderr)
+    notices = [result.notice] if result.notice and source.strip() else []
+    if result.marked:  # stdout gets the text with no marks in it
+        notices = [f"Unsure of this sentence: {text}" for text in result.doubtful_sentences]
+    for notice in notices:
+        print(f"Line {line}: {notice}" if line else notice, file=sys.stderr)

@@ -7,7 +7,7 @@ from model.pipeline.checks import FATAL, Fault, find_faults
 from model.pipeline.doubt import DOUBT_BELOW
 from model.pipeline.draft import Segment
 from model.pipeline.placeholders import Prompt
-from model.text.normalise import for_network
+from model.pipeline.term_forms import open_terms, uses, with_chinese
 from model.translation import Pause
 
 # A narrower beam mends less, and loses BLEU. docs/benchmarks.md has what each retry mends.
@@ -31,22 +31,39 @@ class Attempts:
 
     def run(self, segments: list[Segment]) -> dict[Segment, Attempt]:
         """Greedy for all; beam search for what fails; then with numbers and names masked too."""
-        failed = self.try_sources({segment: segment.source for segment in segments}, 1)
+        self.try_own_words(segments)
+        failed = self.try_sources({s: s.source for s in segments if s not in self.best}, 1)
         failed = self.try_sources({segment: segment.source for segment in failed}, BEAM_WIDTH)
-        masked = {segment: segment.draft.mask_literals(segment.source) for segment in failed}
-        self.try_sources({s: text for s, text in masked.items() if text != s.source}, BEAM_WIDTH)
+        easier = {segment: self.reworded(segment) for segment in failed}
+        self.try_sources({s: text for s, text in easier.items() if text != s.source}, BEAM_WIDTH)
         return self.best
+
+    def try_own_words(self, segments: list[Segment]) -> None:
+        """Where the model itself chooses a glossary's word, it also gives it the right form."""
+        terms = {segment: open_terms(segment.source, segment.draft.masks) for segment in segments}
+        terms = {segment: own for segment, own in terms.items() if own}
+        sources = {s: with_chinese(s.source, own, s.draft.masks) for s, own in terms.items()}
+        if not sources:
+            return
+        self.try_sources(sources, 1)
+        for segment, attempt in list(self.best.items()):
+            words = (segment.draft.masks[mask].text for mask in terms[segment])
+            if attempt.faults or not all(uses(attempt.candidate.text, word) for word in words):
+                del self.best[segment]
+
+    def reworded(self, segment: Segment) -> str:
+        source = segment.draft.mask_literals(segment.source)
+        faults = self.best[segment].faults if segment in self.best else set()
+        # The network takes a label such as "Privacy" for a name, and copies it.
+        return source.lower() if Fault.UNTRANSLATED in faults else source
 
     def try_sources(self, sources: dict[Segment, str], width: int) -> list[Segment]:
         """Returns the segments that still fail a check."""
         vocabulary, prompts = self.translator.vocabulary, {}
         for segment, source in sources.items():
             self.pause()
-            draft = segment.draft
-            prompt = Prompt.of(
-                for_network(source, draft.source, vocabulary), draft.source, draft.masks
-            )
-            if prompt.fits(vocabulary) and draft.budget.spend(source, width):
+            prompt = segment.prompt(vocabulary, source)
+            if prompt.fits(vocabulary) and segment.draft.budget.spend(source, width):
                 prompts[segment] = prompt
         sentences = [(prompt.text, segment.draft.into) for segment, prompt in prompts.items()]
         decoded = self.translator.decode(sentences, width, self.pause)

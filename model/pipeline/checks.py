@@ -7,9 +7,11 @@ import regex
 from model.language import Language
 from model.pipeline.number_checks import NumberComparison
 from model.pipeline.placeholders import TAG, Prompt
-from model.text.clock import changes_time
-from model.text.markup import has_markup
-from model.text.script import ENGLISH_GRAMMAR, HAN, LATIN_RUN, LETTER
+from model.text.english.words import ENGLISH_GRAMMAR
+from model.text.markup.parser import has_markup
+from model.text.negation import changes_negation
+from model.text.quantities.clock import changes_time
+from model.text.script import HAN, LATIN_RUN, LETTER
 
 
 class Fault(Enum):
@@ -21,6 +23,7 @@ class Fault(Enum):
     NUMBER_INVENTED = auto()
     TIME_CHANGED = auto()
     NAME_LOST = auto()
+    NEGATION = auto()
     STUTTER = auto()
     SHORT = auto()
     UNTRANSLATED = auto()
@@ -64,6 +67,7 @@ def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> 
         Fault.NUMBER_INVENTED: numbers.invents_one(),
         Fault.TIME_CHANGED: changes_time(source, words, into),
         Fault.NAME_LOST: into is Language.ENGLISH and loses_latin_word(source, words),
+        Fault.NEGATION: changes_negation(source, words, into),
         Fault.STUTTER: bool(STUTTER.search(squeezed) and not ANY_REPEAT.search(source.lower())),
         Fault.SHORT: source_size >= 5 and size(words) < 0.45 * source_size,
         Fault.UNTRANSLATED: is_untranslated(source, words, into),

@@ -1,4 +1,4 @@
-"""How sure the network is of a translation, and when its reader is warned."""
+"""How sure the network is of each sentence, and when its reader is warned."""
 
 import math
 from dataclasses import dataclass
@@ -8,9 +8,11 @@ DOUBT_BELOW = 0.35
 
 
 @dataclass
-class Confidence:
-    """Over the pieces of one message, which more than one model may have written."""
+class Sentence:
+    """What is known of one sentence's translation, which more than one model may have written."""
 
+    mask: str = ""  # the group that it stands as
+    has_fault: bool = False
     steps: int = 0
     log_probability: float = 0
     log_threshold: float = 0
@@ -21,10 +23,10 @@ class Confidence:
         self.log_threshold += steps * math.log(doubt_below)
 
     @property
-    def value(self) -> float | None:
+    def confidence(self) -> float | None:
         """The geometric mean of the pieces' probabilities. None if no network wrote any."""
         return math.exp(self.log_probability / self.steps) if self.steps else None
 
     @property
-    def is_low(self) -> bool:
-        return self.log_probability < self.log_threshold
+    def is_doubtful(self) -> bool:
+        return self.has_fault or self.log_probability < self.log_threshold

@@ -5,27 +5,25 @@ from dataclasses import dataclass
 
 import regex
 
+from model.decoding.protocols import Vocabulary
 from model.language import Language, Target
 from model.pipeline.budget import Budget, work
-from model.pipeline.doubt import Confidence
+from model.pipeline.doubt import Sentence
+from model.pipeline.literals import mask_literals
+from model.pipeline.placeholders import Prompt
 from model.text import splitting
-from model.text.clock import find_times
+from model.text.chinese.conversion import respell
+from model.text.direction import is_third_script, language_of
+from model.text.english.menus import ARROW, MENU_PATH
+from model.text.english.words import ENGLISH_GRAMMAR
 from model.text.glossary import Glossary
-from model.text.markup import mask_leftovers, mask_markup
+from model.text.markup.parser import mask_markup
+from model.text.markup.tokens import mask_leftovers
 from model.text.masks import MASK, MASK_RANGE, Kind, Masks, splice
-from model.text.normalise import narrow
-from model.text.numerals import find_numbers
-from model.text.script import (
-    ENGLISH_GRAMMAR,
-    HAN,
-    LATIN_RUN,
-    LETTER,
-    is_third_script,
-    language_of,
-    respell,
-)
+from model.text.normalise import for_network, narrow, tidy_typing
+from model.text.script import HAN, LETTER
 from model.text.typography import typeset
-from model.translation import Pause, Unchanged, no_pause
+from model.translation import DOUBT_MARK, Pause, Unchanged, no_pause
 
 # The network learnt from sentences of under 128 pieces, and from few long ones without commas.
 MAX_SENTENCE_BYTES = 420
@@ -43,6 +41,12 @@ class Segment:
     mask: str
     source: str
     continues: bool  # it does not start a sentence
+    sentence: Sentence
+
+    def prompt(self, vocabulary: Vocabulary, reworded: str | None = None) -> Prompt:
+        language = self.draft.source
+        text = for_network(reworded or self.source, language, vocabulary)
+        return Prompt.of(text, language, self.draft.masks)
 
 
 class Draft:
@@ -53,10 +57,12 @@ class Draft:
         self.budget = Budget(0)
         self.masks = Masks()
         self.waiting: list[Segment] = []
-        self.confidence, self.doubtful = Confidence(), False
+        self.sentences: list[Sentence] = []
+        self.sentence = Sentence()  # the one that new segments belong to
         self.unchanged: Unchanged | None = None
 
-        text = mask_markup(message, self.masks)
+        text = tidy_typing(mask_markup(message, self.masks))
+        tidy = self.masks.unmask(text)
         language = language_of(text)
         self.target = target or (
             Target.ENGLISH if language is Language.CHINESE else Target.SIMPLIFIED
@@ -64,24 +70,50 @@ class Draft:
         self.into = self.target.language
         self.source = self.into.other
         self.lines: list[str] = []
+        self.menu_paths: set[str] = set()
         if is_third_script(text):
             self.unchanged = Unchanged.THIRD_SCRIPT
             return
-        text = mask_leftovers(glossary.mask(text, self.target, self.masks), self.masks)
+        text = glossary.mask(text, self.target, self.masks)
+        if self.into is Language.CHINESE:
+            text = MENU_PATH.sub(self.hold_menu_path, text)
+        text = mask_leftovers(text, self.masks)
         self.lines = [
             self.plan_line(line) for line in splitting.at_masks(text, self.masks, Kind.WALL)
         ]
         self.budget = Budget(sum(work(segment.source) for segment in self.waiting))
-        if not self.waiting and self.assemble() == message:
+        if not self.waiting and self.assemble() == tidy:
             in_target = language is self.into
             self.unchanged = Unchanged.ALREADY_TRANSLATED if in_target else Unchanged.NO_WORDS
+
+    def hold_menu_path(self, path: regex.Match[str]) -> str:
+        """It moves as one, and its steps are planned with its sentence."""
+        self.menu_paths.add(mask := self.masks.add(Kind.GROUP, path[0]))
+        return mask
+
+    def plan_menu_path(self, mask: str) -> None:
+        self.masks[mask].text = "".join(
+            self.masks.add(Kind.WALL, part)
+            if ARROW.fullmatch(part)
+            else self.plan(mask_leftovers(part, self.masks), continues=False)
+            for part in ARROW.split(self.masks[mask].text)
+        )
 
     def plan_line(self, line: str) -> str:
         """Takes the text between two walls. If none of it changes, not even its spacing does."""
         self.pause()
         if not self.has_work(line) and Kind.TERM not in map(self.masks.kind, line):
             return line if self.masks.kind(line) is Kind.WALL else self.keep(line)
-        return "".join(map(self.plan_sentence, splitting.into_sentences(line, self.masks)))
+        return "".join(map(self.begin_sentence, splitting.into_sentences(line, self.masks)))
+
+    def begin_sentence(self, text: str) -> str:
+        self.sentence = Sentence()
+        self.sentences.append(self.sentence)
+        for mask in MASK.findall(text):
+            if mask in self.menu_paths:
+                self.plan_menu_path(mask)
+        self.sentence.mask = self.masks.add(Kind.GROUP, self.plan_sentence(text))
+        return self.sentence.mask
 
     def has_work(self, text: str) -> bool:
         if self.into is Language.ENGLISH:
@@ -139,7 +171,7 @@ class Draft:
         core = self.group_atoms(self.group_pairs(core, only_spoilers=True), " ")
         if LETTER.search(core):
             mask = self.masks.add(Kind.GROUP, core)
-            self.waiting.append(Segment(self, mask, core, continues))
+            self.waiting.append(Segment(self, mask, core, continues, self.sentence))
             core = mask
         return before + core + after
 
@@ -167,17 +199,7 @@ class Draft:
         return splice(text, [(a, b, self.masks.add(Kind.GROUP, text[a:b])) for a, b in spans])
 
     def mask_literals(self, text: str) -> str:
-        """Masks times, numbers, and Latin words in Chinese, when the network won't copy them."""
-        times = find_times(text, self.source)
-        text = splice(text, [(t.start, t.end, self.term(t.written(self.into))) for t in times])
-        numbers = [n for n in find_numbers(text) if n.certain and n.start < n.end]
-        text = splice(text, [(n.start, n.end, self.term(n.written[self.into])) for n in numbers])
-        if self.source is Language.CHINESE:
-            text = LATIN_RUN.sub(lambda m: self.masks.add(Kind.ATOM, m[0]), text)
-        return text
-
-    def term(self, text: str) -> str:
-        return self.masks.add(Kind.TERM, respell(text, self.target))
+        return self.group_atoms(mask_literals(text, self.target, self.masks), " ")
 
     def accept(self, segment: Segment, translation: str) -> None:
         if not regex.search(r"[.。!！?？…]", segment.source[-3:]):
@@ -190,8 +212,18 @@ class Draft:
     def assemble(self) -> str:
         if self.unchanged:
             return self.message
-        text = typeset(self.masks.ungroup("".join(self.lines)), self.target, self.masks)
-        return self.masks.unmask(text)
+        return self.written("".join(self.lines))
+
+    def assemble_with_marks(self) -> str:
+        """With a mark before each doubtful sentence."""
+        doubtful = {sentence.mask for sentence in self.sentences if sentence.is_doubtful}
+        mark = self.masks.add(Kind.TERM, DOUBT_MARK)
+        return self.written(
+            MASK.sub(lambda m: mark * (m[0] in doubtful) + m[0], "".join(self.lines))
+        )
+
+    def written(self, masked: str) -> str:
+        return self.masks.unmask(typeset(self.masks.ungroup(masked), self.target, self.masks))
 
 
 def regroup(pieces: list[str], size: int) -> list[str]:

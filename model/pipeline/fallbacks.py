@@ -37,6 +37,6 @@ def around_masks(segment: Segment) -> str | None:
         return draft.plan(draft.group_pairs(source, only_spoilers=False), segment.continues)
     stretches = draft.mask_literals(source)
     if MASK.search(stretches):
-        draft.doubtful = True  # the words stay in the source's order
+        segment.sentence.has_fault = True  # the words stay in the source's order
         return draft.plan_each(splitting.at_masks(stretches, draft.masks, *Kind), segment.continues)
     return None

@@ -1,26 +1,17 @@
-"""Compares the numbers of a source with those of its translation."""
+"""Compares the numbers and quantities of a source with those of its translation."""
 
 import re
 from decimal import Decimal
 
 import regex
 
-from model.text.numerals import CARDINAL, CARDINALS, IMPLIED, find_numbers
+from model.text.quantities.finding import find_quantities
+from model.text.quantities.numerals import CARDINAL, CARDINALS, IMPLIED, find_numbers
+from model.text.quantities.quantity import Quantity
 
-CURRENCIES = {
-    "$": "dollar|buck|usd|美元|美金|元|块|刀",
-    "€": "euro|eur|欧元",
-    "£": "pound|gbp|镑",
-    "¥": "yuan|yen|rmb|元|块|人民币",
-    "￥": "¥|yuan|yen|rmb|元|块|人民币",
-    "₩": "won|韩元",
-    "₹": "rupee|卢比",
-}
 WORD = re.compile(r"[a-z]+|[\u4e00-\u9fff]")
 COMPOUND = re.compile(rf"({CARDINAL})[ -]([a-z]+)")  # twenty-first
 VERSION = regex.compile(r"(?<![\p{Sc}0-9,.])[0-9]+\.[0-9]+0(?![0-9])")  # 1.20 is not 1.2
-NEGATIVE = re.compile(r"(?<!\S)-[0-9]")
-CURRENCY = regex.compile(r"\p{Sc}")
 
 Readings = frozenset[Decimal]
 
@@ -32,10 +23,27 @@ def implied_by_words(text: str) -> list[Readings]:
     return [frozenset(map(Decimal, values)) for values in implied]
 
 
+def has_equal(quantity: Quantity, others: list[Quantity]) -> bool:
+    return any(quantity.meanings & other.meanings for other in others)
+
+
+def without(text: str, quantities: list[Quantity]) -> str:
+    for quantity in quantities:
+        text = text[: quantity.start] + "|" * (quantity.end - quantity.start) + text[quantity.end :]
+    return text
+
+
 class NumberComparison:
     def __init__(self, source: str, output: str) -> None:
-        self.source, self.output = source, output
-        self.numbers = {text: list(find_numbers(text)) for text in (source, output)}
+        """Quantities that both have are set aside, and the numbers that are left are compared."""
+        given = find_quantities(source)
+        found = find_quantities(output) if given else []
+        self.unmatched = [q for q in given if q.certain and not has_equal(q, found)]
+        self.invented = [q for q in found if q.certain and not has_equal(q, given)]
+        self.whole = output
+        self.source = without(source, [q for q in given if has_equal(q, found)])
+        self.output = without(output, [q for q in found if has_equal(q, given)])
+        self.numbers = {text: list(find_numbers(text)) for text in (self.source, self.output)}
 
     def has_unmatched(self, text: str, other: str, *free: Readings) -> bool:
         """Whether a number of `text` is left over, once each has claimed a mention in `other`."""
@@ -55,12 +63,16 @@ class NumberComparison:
             return True
         if any(version not in output for version in VERSION.findall(source)):
             return True
-        if NEGATIVE.search(source) and not re.search("-|负|零下|minus|below", output):
-            return True
-        return any(
-            symbol not in output and not re.search(f"(?i){CURRENCIES.get(symbol, symbol)}", output)
-            for symbol in CURRENCY.findall(source)
-        )
+        return any(not self.is_kept_loosely(quantity) for quantity in self.unmatched)
+
+    def is_kept_loosely(self, quantity: Quantity) -> bool:
+        """As where words stand between a number and its unit: 3 whole days."""
+        if quantity.evidence is None or not regex.search(f"(?is){quantity.evidence}", self.whole):
+            return False
+        if quantity.figures and any(other.figures == quantity.figures for other in self.invented):
+            return False  # its figure has another unit there
+        mentioned = [*(n.readings for n in find_numbers(self.whole)), *implied_by_words(self.whole)]
+        return quantity.figures <= frozenset().union(*mentioned)
 
     def invents_one(self) -> bool:
         return self.has_unmatched(self.output, self.source, frozenset({Decimal(1)}))

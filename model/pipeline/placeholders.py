@@ -6,10 +6,11 @@ import regex
 
 from model.decoding.protocols import Vocabulary
 from model.language import Language
+from model.text.markup.patterns import GAME_CODE, UNNUMBERED_FIELD
 from model.text.masks import MASK, Kind, Masks
-from model.text.patterns import UNNUMBERED_FIELD
 
 TAG = regex.compile(r"</?[xb][0-9]+>")
+ORDERED = regex.compile(f"{UNNUMBERED_FIELD}|{GAME_CODE}")
 TAGS = [*(f"<x{n}>" for n in range(8)), *(f"<{end}b{n}>" for n in range(4) for end in ("", "/"))]
 
 
@@ -52,9 +53,7 @@ class Prompt:
 
     def fields(self, text: str) -> list[str]:
         return [
-            tag
-            for tag in TAG.findall(text)
-            if regex.search(UNNUMBERED_FIELD, self.masks.unmask(self.mask_of[tag]))
+            tag for tag in TAG.findall(text) if ORDERED.search(self.masks.unmask(self.mask_of[tag]))
         ]
 
     def restore(self, output: str) -> str:

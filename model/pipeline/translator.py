@@ -9,9 +9,12 @@ from model.pipeline.attempts import Attempt, Attempts
 from model.pipeline.checks import Fault
 from model.pipeline.draft import Draft, Segment
 from model.pipeline.fallbacks import around_masks, by_clause
+from model.pipeline.term_forms import inflect_terms
 from model.text.glossary import Glossary
 from model.text.masks import MASK
 from model.translation import Pause, Request, Translation, no_pause
+
+WORTH_SPLITTING = {Fault.SHORT, Fault.NUMBER_INVENTED, Fault.NEGATION}
 
 compile_glossary = lru_cache(maxsize=64)(Glossary)
 
@@ -60,24 +63,34 @@ class Translator:
 
 def settle(segment: Segment, attempt: Attempt | None) -> None:
     """Takes the attempt, or queues easier segments in this one's place."""
-    draft = segment.draft
-    is_poor = attempt is None or attempt.faults & {Fault.SHORT, Fault.NUMBER_INVENTED}
+    draft, sentence = segment.draft, segment.sentence
+    draft.sentence = sentence
+    is_poor = attempt is None or attempt.faults & WORTH_SPLITTING
     if is_poor and draft.budget.allows_splitting:
         easier = by_clause(segment) or (None if attempt else around_masks(segment))
         if easier is not None:
             draft.masks[segment.mask].text = easier
             return
     if attempt is None:
-        draft.doubtful = True  # the source's own words are shown: wrong ones would be worse
+        sentence.has_fault = True  # the source's own words are shown: wrong ones would be worse
         return
-    draft.accept(segment, attempt.prompt.restore(attempt.candidate.text))
-    draft.doubtful |= bool(attempt.faults)
+    output = attempt.prompt.restore(attempt.candidate.text)
+    inflect_terms(draft.masks.ungroup(segment.source), output, draft.masks)
+    draft.accept(segment, output)
+    sentence.has_fault |= bool(attempt.faults)
+    # Copying a placeholder is easy, and would lift the mean of a wrong sentence.
     hypothesis = attempt.candidate.hypothesis
-    draft.confidence.add(hypothesis.steps, hypothesis.log_probability, attempt.doubt_below)
+    steps = max(1, hypothesis.steps - len(attempt.prompt.mask_of))
+    sentence.add(steps, hypothesis.log_probability, attempt.doubt_below)
 
 
 def finish(draft: Draft) -> Translation:
-    doubtful = draft.doubtful or draft.confidence.is_low
+    doubts = [sentence for sentence in draft.sentences if sentence.is_doubtful]
     return Translation(
-        draft.assemble(), draft.target, draft.confidence.value, doubtful, draft.unchanged
+        draft.assemble(),
+        draft.target,
+        min(filter(None, (sentence.confidence for sentence in draft.sentences)), default=None),
+        tuple(draft.written(sentence.mask).strip() for sentence in doubts),
+        draft.assemble_with_marks() if 0 < len(doubts) < len(draft.sentences) else None,
+        draft.unchanged,
     )

@@ -30,6 +30,7 @@ class Span:
     kind: Kind
     text: str
     partner: str = ""  # for OPEN and CLOSE, the mask of the other end
+    original: str = ""  # for a glossary's English word, which may need another form: its Chinese
 
 
 class Masks:
@@ -48,8 +49,16 @@ class Masks:
 
     def add_pair(self, opening: str, closing: str) -> tuple[str, str]:
         first, last = self.add(Kind.OPEN, opening), self.add(Kind.CLOSE, closing)
-        self[first].partner, self[last].partner = last, first
+        self.pair(first, last)
         return first, last
+
+    def pair(self, first: str, last: str) -> None:
+        self[first].kind, self[last].kind = Kind.OPEN, Kind.CLOSE
+        self[first].partner, self[last].partner = last, first
+
+    @property
+    def latest(self) -> str:
+        return next(reversed(self.spans), "")
 
     def kind(self, character: str) -> Kind | None:
         """None for a character that is no mask."""

@@ -7,8 +7,11 @@ import regex
 
 from model.decoding.protocols import Vocabulary
 from model.language import Language
+from model.text.chinese.conversion import to_simplified
+from model.text.english.words import ENGLISH_GRAMMAR
+from model.text.markup.patterns import APOSTROPHE
 from model.text.masks import MASK_RANGE
-from model.text.script import ENGLISH_GRAMMAR, to_simplified
+from model.text.splitting import ABBREVIATED
 
 # Full-width letters and digits, and every kind of space. One character for one, so offsets hold.
 NARROW = {
@@ -18,8 +21,17 @@ NARROW = {
 }
 STRAIGHT = str.maketrans("‘’“”，！？：；（）。～", "''\"\",!?:;().~")
 CORNERS = str.maketrans("「」『』", "“”‘’")
+TYPED_APOSTROPHE = regex.compile(rf"{APOSTROPHE}|(?<=\p{{Latin}})[´ʼ′](?=\p{{Latin}})|(?<=s)[´ʼ]")
+INVISIBLE = regex.compile(
+    r"(?<=[\p{Latin}\p{Han}'])[\xad\u200b-\u200d\u2060\ufeff]++(?=[\p{Latin}\p{Han}'])"
+)
 WORD = re.compile("[A-Za-z]+")
 STRETCHED = re.compile(r"([a-z])\1\1")
+
+
+def tidy_typing(masked: str) -> str:
+    """Makes apostrophes of their look-alikes, and drops invisible characters inside words."""
+    return INVISIBLE.sub("", TYPED_APOSTROPHE.sub("'", masked))
 
 
 def narrow(text: str) -> str:
@@ -35,6 +47,9 @@ def for_network(text: str, language: Language, vocabulary: Vocabulary) -> str:
         text = regex.sub(rf" ?([{MASK_RANGE}]) ?", r"\1", text)
     else:
         text = regex.sub(r"(?<=[，！？：；。])(?=\p{Latin})", " ", text).translate(STRAIGHT)
+        text = regex.sub(r"(?<=[a-z]{2}[,.;!?])(?=\p{Latin}(?!\.))", " ", text)  # tired.See
+        text = regex.sub(r"(?<=[a-z]{2})&(?=[a-z]{2})", " and ", text)
+        text = regex.sub(r"(?<=[a-z])\((e?s)\)", r"\1", ABBREVIATED.sub("", text))
         shouting = text.isupper() and len(regex.findall("[A-Z]", text)) > 4
         text = WORD.sub(lambda m: plain_word(m[0], shouting, vocabulary), text.replace("…", "..."))
     return " ".join(text.split())

@@ -6,8 +6,8 @@ from itertools import pairwise
 import regex
 from sentencex import get_sentence_boundaries
 
+from model.text.markup.patterns import SHORTCODE
 from model.text.masks import MASK, Kind, Masks
-from model.text.patterns import SHORTCODE
 
 EMOJI = regex.compile(rf"\p{{Emoji_Presentation}}|\ufe0f|<a?:\w+:\d+>|{SHORTCODE}|^[:;]-?[()DP]")
 CLAUSE_END = regex.compile(r"(?:[,;:.!?]+[\"')]* |[，；：。！？]+[”’）]*| [-–—]+ |——?) *")
@@ -15,6 +15,12 @@ CONNECTIVE = regex.compile(
     r"(?<= )(?=(?:and|but|so|then|because|when|while|if|although|though|or|which|i|we|they)\b)"
     r"|(?=但是|可是|然后|然後|所以|因为|因為|如果|而且|不过|不過|结果|結果)|(?<=\p{Han} )",
     regex.IGNORECASE,
+)
+# The stop of "Lv. 30" or "approx. 5": after a word with no vowel, or one of these, before a figure.
+ABBREVIATED = regex.compile(
+    r"(?i)(?<=\b(?:[b-df-hj-np-tv-xz]{1,4}|approx|appr|apr|art|aug|avg|ca|cap|chap|dec|ed|ep|eq|est"
+    r"|ex|exp|ext|feb|fig|jan|jul|jun|lev|mar|max|min|no|nos|nov|num|oct|op|para|qty|ref|rev|sec"
+    r"|sept?|tel|ver|vol))\.(?= [-~\p{Sc}]?[0-9])"
 )
 # sentencex slows down on very long paragraphs, so it reads this much at a time.
 WINDOW = 2000
@@ -40,7 +46,7 @@ def at_unpaired_marks(text: str, masks: Masks) -> list[str]:
 
 
 def into_sentences(text: str, masks: Masks) -> list[str]:
-    plain = MASK.sub(lambda m: " " if masks[m[0]].partner else "X", text)
+    plain = MASK.sub(lambda m: " " if masks[m[0]].partner else "X", ABBREVIATED.sub(" ", text))
     starts, offset = [], 0
     while offset < len(plain):
         sentences = get_sentence_boundaries("en", plain[offset : offset + WINDOW])
@@ -63,7 +69,7 @@ def before_opening_marks(text: str, position: int, masks: Masks) -> int:
 
 
 def into_clauses(text: str) -> list[str]:
-    return cut(text, (m.end() for m in CLAUSE_END.finditer(text)))
+    return cut(text, (m.end() for m in CLAUSE_END.finditer(ABBREVIATED.sub(" ", text))))
 
 
 def into_runs(text: str, size: int) -> list[str]:

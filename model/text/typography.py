@@ -3,9 +3,9 @@
 import regex
 
 from model.language import Target
+from model.text.chinese.conversion import to_traditional
+from model.text.markup.patterns import URL_START
 from model.text.masks import MASK_RANGE, Kind, Masks
-from model.text.patterns import URL_START
-from model.text.script import to_traditional
 
 FULL_WIDTH = dict(zip(",?!:;()", "，？！：；（）", strict=True))
 HALF_WIDTH = str.maketrans(

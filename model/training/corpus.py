@@ -13,7 +13,8 @@ from typing import NamedTuple
 from model.errors import FanyiError
 from model.files import check_size, column_label, decode_text, read_bytes
 from model.language import Language
-from model.text.script import HAN, to_simplified
+from model.text.chinese.conversion import to_simplified
+from model.text.script import HAN
 from model.wording import Phrase, abridged, phrase
 
 MAX_MEBIBYTES = 200

@@ -6,7 +6,6 @@ from model.pipeline.attempts import BEAM_WIDTH
 from model.pipeline.draft import Draft
 from model.pipeline.placeholders import Prompt
 from model.text.glossary import Glossary
-from model.text.normalise import for_network
 from model.training.shipped import dev_sets
 
 TRUSTED_SHARE = 0.9
@@ -24,8 +23,7 @@ def share_kept(
     lines = []
     for pair in dev_sets()["chat"]:
         draft = Draft(pair.towards(into)[0], Target(into), Glossary())
-        texts = (for_network(s.source, draft.source, model.vocabulary) for s in draft.waiting)
-        prompts = (Prompt.of(text, draft.source, draft.masks) for text in texts)
+        prompts = (segment.prompt(model.vocabulary) for segment in draft.waiting)
         if tagged := [prompt for prompt in prompts if prompt.mask_of]:
             lines.append(all(map(is_kept, tagged)))
     return sum(lines) / len(lines)

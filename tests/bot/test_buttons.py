@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.ui.reading import sealed
-from model.text.markup import mask_markup
+from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
 from tests.support.discord_server import replies, whole_text
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from model.language import Language, Target
 from model.pipeline.draft import Draft
-from model.text.clock import ClockTime, changes_time, find_times
 from model.text.glossary import Glossary
+from model.text.quantities.clock import ClockTime, changes_time, find_times
 
 EN, ZH = Language.ENGLISH, Language.CHINESE
 

@@ -7,16 +7,21 @@ from hypothesis import strategies as st
 
 from model.errors import FanyiError
 from model.language import Target
+from model.pipeline.translator import Translator
 from model.text.glossary import Glossary, Term
-from model.text.markup import mask_markup
+from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
-from worker.formats.glossary_file import parse_glossary, read_glossary
+from model.translation import Request
+from tests.support.decoders import ScriptedDecoder
+from worker.formats.glossary_file import parse_glossary, read_glossary, write_glossary
 
 GLOSSARY = Glossary(
     Term(*row.split(","))
     for row in (
         "sword,剑;fire sword,火剑;sword of doom,末日之剑;wolf,狼;ally,盟友;boss,首领;can,罐子;"
-        "末影龙,Ender Dragon;Node.js,节点;C++,;Steve,;PvP,对战;mouse,鼠标"
+        "末影龙,Ender Dragon;Node.js,节点;C++,;Steve,;PvP,对战;mouse,鼠标;Create,机械动力;"
+        "crash,崩溃;nerf,削弱;DM,私信;car,汽车;grind,肝;skeleton,小白;The End,末地;IT,信息技术;"
+        "Creeper,苦力怕;launch,开服"
     ).split(";")
 )
 
@@ -36,12 +41,52 @@ GLOSSARY = Glossary(
         ("STEVE likes c++", "zh", None),
         ("ender dragon mouse", "zh-Hant", "末影龍 鼠標"),
         ("末影龍拿着火剑和劍", "en", "Ender Dragon拿着fire sword和sword"),
+        ("Create a new world, or create two. Create 3 more", "zh", None),
+        ("How To Create Your World", "zh", None),
+        ("Create is fun. I like Create", "zh", "机械动力 is fun. I like 机械动力"),
+        ("it is the end, ask IT in the End", "zh", "it is the end, ask 信息技术 in 末地"),
+        ("a creeper", "zh", "a 苦力怕"),
+        ("crashed, nerfed, DMing, grinding", "zh", "崩溃, 削弱, 私信, 肝"),
+        ("caring for the ground", "zh", None),
+        ("小白兔打开服务器", "en", None),
+        ("小白们等开服", "en", "skeleton们等launch"),
     ],
 )
 def test_matching(text, target, expected):
     masks = Masks()
     masked = GLOSSARY.mask(mask_markup(text, masks), Target(target), masks)
     assert masks.unmask(masked) == (expected or text)
+
+
+def test_a_term_can_be_for_one_direction(translate):
+    text = "English,中文,Direction\ncat,喵喵,one way\npuppy,狗,EN\nfox,狐,"
+    terms = parse_glossary(text, "terms.csv")
+    assert terms == (Term("cat", "喵喵", True), Term("狗", "puppy", True), Term("fox", "狐"))
+    assert parse_glossary(write_glossary(terms).decode("utf-8-sig"), "export.csv") == terms
+    for message, target, expected in [
+        ("cat puppy", "zh", "喵喵 puppy"),
+        ("喵喵狗", "en", "喵喵puppy"),
+    ]:
+        masks = Masks()
+        assert masks.unmask(Glossary(terms).mask(message, Target(target), masks)) == expected
+
+
+@pytest.mark.parametrize(
+    ("chinese", "answers", "expected"),
+    [
+        ("游戏崩溃了", {"游戏崩溃了": "The game keeps crashing"}, "The game keeps crashing"),
+        ("游戏崩溃了", {"游戏<x0>了": "The game is <x0>"}, "The game is crashed"),
+        ("游戏崩溃了", {"游戏<x0>了": "The game <x0>"}, "The game crashed"),
+        ("游戏一直崩溃", {"游戏一直<x0>": "The game keeps <x0>"}, "The game keeps crashing"),
+        ("这是崩溃", {"这是<x0>": "This is a <x0>"}, "This is a crash"),
+        ("3次崩溃", {"3次<x0>": "3 <x0>"}, "3 crashes"),
+    ],
+)
+def test_into_english_a_term_is_inflected_or_left_to_the_model(decoder, chinese, answers, expected):
+    translator = Translator.using(ScriptedDecoder(decoder.vocabulary, answers))
+    assert (
+        translator.translate([Request(chinese, None, (Term("crash", "崩溃"),))])[0].text == expected
+    )
 
 
 TERMS = (Term("fire sword", "火剑"), Term("Steve", ""), Term("hit, run", "打带跑"))

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from model.language import Target
+from model.text.chinese.pinyin import to_pinyin
 from model.text.glossary import Term
-from model.text.pinyin import to_pinyin
-from model.translation import Unchanged
+from model.translation import DOUBT_MARK, Unchanged
 from tests.support.paths import FIXTURES
 
 CASES = json.loads((FIXTURES / "messages.json").read_text())
@@ -30,7 +30,7 @@ PROTECTED = [
 
 @pytest.mark.parametrize("case", CASES, ids=[case["kind"] for case in CASES])
 def test_messages_that_other_translators_mangle(translate, case):
-    output = translate(case["text"]).text
+    output = translate(case["text"], case.get("to") and Target(case["to"])).text
     assert [output.count(part) for part in case.get("once", [])] == [1] * len(case.get("once", []))
     assert not [part for part in case.get("gone", []) if part in output]
     assert re.search(case.get("pattern", ""), output)
@@ -136,6 +136,10 @@ def test_a_500_word_run_on_loses_no_part(translate):
         ("Ｉ　ｈａｖｅ　１２　ｂｏｏｋｓ！", "I have 12 books!"),
         ("this is soooo goooood", "this is so good"),
         ("I  like\u00a0cats", "I like cats"),
+        ("Don`t go, it`s late", "Don't go, it's late"),
+        ("I canʼt, I′m ill", "I can't, I'm ill"),
+        ("I dis\u200bagree", "I disagree"),
+        ("tired.See you", "tired. See you"),
         ("這個軟體很好", "这个软件很好"),
     ],
 )
@@ -148,6 +152,11 @@ def test_typing_habits_make_no_difference(translate, typed, plain):
     [
         ("What does 画蛇添足 mean?", Target.SIMPLIFIED),
         ("这个 bug 怎么 fix", Target.ENGLISH),
+        ("我推荐 The Girl Who Was in the Sea and All of Her Friends", Target.ENGLISH),
+        ('好看吗 "all of the things that we do in the dark"', Target.ENGLISH),
+        ("Have you read 《我的世界里没有你的名字》?", Target.SIMPLIFIED),
+        ("I really like 我的世界里没有你的名字", Target.SIMPLIFIED),
+        ("好的 I will go to the shop", Target.SIMPLIFIED),
         ("我在玩League of Legends", Target.ENGLISH),
         ("好 `this is a long piece of code` https://example.org/a/b", Target.ENGLISH),
     ],
@@ -164,6 +173,9 @@ def test_a_mixed_message_goes_by_its_grammar(translate, text, target):
         ("it’s  fine ,ok", Target.ENGLISH, Unchanged.ALREADY_TRANSLATED),
         ("Привет, как дела, bro?", None, Unchanged.THIRD_SCRIPT),
         ("今日はいい天気ですね", None, Unchanged.THIRD_SCRIPT),
+        ("目的はありません", None, Unchanged.THIRD_SCRIPT),
+        ("Я люблю Call of the Wild и другие игры тоже", None, Unchanged.THIRD_SCRIPT),
+        ("I can´t, it`s late", Target.ENGLISH, Unchanged.ALREADY_TRANSLATED),
         ("안녕하세요", Target.ENGLISH, Unchanged.THIRD_SCRIPT),
         ("12:30, <@1> `code`!", None, Unchanged.NO_WORDS),
         ("", None, Unchanged.NO_WORDS),
@@ -200,6 +212,56 @@ def test_nonsense_is_doubted_and_an_easy_sentence_is_not(translate):
     easy, nonsense = translate("I love you."), translate("frobnicate the gloaming snarks yeet")
     assert nonsense.confidence < easy.confidence
     assert (easy.doubtful, easy.notice, nonsense.doubtful) == (False, None, True)
+
+
+def test_doubt_marks_the_sentence_and_not_the_message(translate):
+    result = translate("I love you. " * 9 + "Frobnicate the gloaming snarks yeet. I love you.")
+    (doubted,) = result.doubtful_sentences
+    assert result.text == "我爱你。" * 9 + doubted + "我爱你。"
+    assert result.marked == "我爱你。" * 9 + DOUBT_MARK + doubted + "我爱你。"
+    assert DOUBT_MARK in result.notice
+
+
+def test_a_long_name_in_a_third_script_leaves_the_sentence_ours(translate):
+    name = "Александр Сергеевич Пушкин"
+    assert re.fullmatch(f"{HAN}+{name}", translate(f"My name is {name}").text)
+
+
+def test_each_step_of_a_menu_path_is_translated_in_order(translate):
+    output = translate("Open Settings > Privacy -> Friends and tell me.").text
+    assert re.search(f"设置 > {HAN}+ -> {HAN}+", output)
+    assert not re.search("[A-Za-z]", output)
+
+
+@pytest.mark.parametrize(
+    ("chinese", "expected"),
+    [
+        ("他高兴地笑了", "gāo xìng de"),
+        ("这块地很大", "kuài dì"),
+        ("她跑得很快", "pǎo de"),
+        ("我得走了", "wǒ děi"),
+        ("他得到了", "dé dào"),
+        ("获得金币", "huò dé"),
+        ("请长按按钮", "cháng àn"),
+        ("路很长", "hěn cháng"),
+        ("他长得很高", "zhǎng de"),
+    ],
+)
+def test_pinyin_reads_by_words(chinese, expected):
+    assert expected in to_pinyin(chinese)
+
+
+@pytest.mark.parametrize(
+    ("simplified", "traditional"),
+    [
+        ("少数组织", "少數組織"),
+        ("镜头发布", "鏡頭發佈"),
+        ("数组和头发", "陣列和頭髮"),
+        ("比特币", "比特幣"),
+    ],
+)
+def test_traditional_is_converted_by_words(translate, simplified, traditional):
+    assert translate(simplified, Target.TRADITIONAL).text == traditional
 
 
 def test_pinyin_keeps_markup_and_reads_words_in_context():

@@ -1,21 +1,19 @@
 """Generated Markdown keeps its structure, with the real network and with ones made to fail."""
 
-import random
 import re
 from collections import Counter
-from types import MappingProxyType
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model.decoding.search import Hypothesis
-from model.decoding.sentence_translator import Candidate
-from model.language import Language, Target
+from model.language import Target
 from model.pipeline.translator import Translator
-from model.text.markup import mask_leftovers, mask_markup
+from model.text.markup.parser import mask_markup
+from model.text.markup.tokens import mask_leftovers
 from model.text.masks import Masks
 from model.translation import Request
+from tests.support.decoders import SECRET, BadDecoder
 
 SPANS = [
     *"<@11> <#22> <:cup:33> <t:44:R> :tada: 👍🏽 👨‍👩‍👧 https://a.org/x_y?z=1 a@b.org".split(),
@@ -31,7 +29,6 @@ WORDS = {
 PAIRS = [("**", "**"), ("__", "__"), ("~~", "~~"), ("||", "||"), ("[", "](https://c.org/d)")]
 PREFIXES = ["", "", "# ", "### ", "- ", "  - ", "1. ", "> ", "-# "]
 BLOCK = "```py\n# not **a** heading\n```"
-SECRET = {Target.SIMPLIFIED: "secret", Target.ENGLISH: "秘密"}
 
 
 def phrases(target, pairs=tuple(PAIRS)):
@@ -63,52 +60,6 @@ def shape(message):
         (re.match(r"( *(#+|-#?|\d\.|>) )?", line)[0], Counter(re.findall(pattern, line)))
         for line in message.replace(BLOCK, "<block>").split("\n")
     ]
-
-
-class BadDecoder:
-    """Drops, doubles and shuffles tags, invents markup, loops, and says nothing, at random."""
-
-    doubt_below = MappingProxyType({})
-
-    def __init__(self, vocabulary):
-        self.vocabulary = vocabulary
-
-    def decode(self, sentences, beam_width, pause):
-        return [[self.garble(text, into, n) for n in range(beam_width)] for text, into in sentences]
-
-    def garble(self, text, into, rank):
-        rng = random.Random(f"{text}{rank}")
-        words = ["甲", "乙丙", "丁。"] if into is Language.CHINESE else ["foo", "bar", "baz."]
-        junk = [
-            "**",
-            "||",
-            "`",
-            "\n",
-            "# ",
-            "- ",
-            "<@9>",
-            "@everyone",
-            "<x7>",
-            "</b0>",
-            "\U00040001",
-        ]
-        parts = re.findall(r"</?[xb]\d>|\d+", text)
-        # Its translation of the secret is recognisable, and is put anywhere at all.
-        extras = [*words, *["SECRET"] * any(secret in text for secret in SECRET.values())]
-        for word in extras:
-            parts.insert(rng.randint(0, len(parts)), word)
-        match rng.randrange(8):
-            case 0:
-                rng.shuffle(parts)
-            case 1:
-                parts.pop(rng.randrange(len(parts)))
-            case 2:
-                parts.append(rng.choice(parts))
-            case 3:
-                parts.insert(rng.randint(0, len(parts)), rng.choice(junk))
-            case 4:
-                parts = rng.choice([[], words * 9])
-        return Candidate(" ".join(parts), Hypothesis([1], -1.0, rng.random() > 0.05))
 
 
 def check(decoder, message, target):

@@ -7,7 +7,7 @@ import regex
 
 from model.errors import FanyiError
 from model.files import column_label
-from model.text.script import language_of
+from model.text.direction import language_of
 from model.wording import Phrase, abridged, phrase
 from worker.formats.context import Context
 from worker.formats.csv_rows import SAMPLE_ROWS, Row

@@ -11,9 +11,9 @@ import regex
 from model.errors import FanyiError, line_error
 from model.files import decode_text
 from model.language import Language, Target
-from model.text.markup import mask_markup
+from model.text.direction import language_of
+from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
-from model.text.script import language_of
 from model.translation import MAX_CHARACTERS
 from model.wording import phrase, translatable
 from worker.formats import csv, json, markdown, po, subtitles, txt

@@ -8,6 +8,7 @@ import regex
 
 from model.errors import FanyiError, line_error
 from model.files import column_label, read_text
+from model.language import Language
 from model.text.glossary import MAX_TERM_LENGTH, MAX_TERMS, Term, fold
 from model.text.script import HAN
 from worker.formats.csv_rows import Row, as_text, find_separator, read_rows
@@ -16,6 +17,13 @@ MAX_MEBIBYTES = 5
 SEPARATORS = ",\t;，|"
 UNSEPARATED = r"[\p{Latin} ]+[ :：=>→-]+\p{Han}+"
 LEAVE_AS_IS = ("leave as is", "leave as it is")
+
+DIRECTION_NAMES = ("direction", "方向")
+BOTH_WAYS, ONE_WAY = ("", "both", "bothways", "双向"), ("oneway", "单向")
+INTO = {
+    **dict.fromkeys(("zh", "chinese", "中文", "英译中"), Language.CHINESE),
+    **dict.fromkeys(("en", "english", "英文", "中译英"), Language.ENGLISH),
+}
 
 
 def read_glossary(path: Path) -> tuple[Term, ...]:
@@ -27,7 +35,7 @@ def parse_glossary(text: str, name: str) -> tuple[Term, ...]:
     for line, term in numbered_terms(split_rows(text, name), name):
         if not term.source:
             raise line_error(name, line, "there is a translation but no term")
-        if max(map(len, term)) > MAX_TERM_LENGTH:
+        if max(len(term.source), len(term.target)) > MAX_TERM_LENGTH:
             raise line_error(
                 name, line, "a term may have {limit} characters", limit=MAX_TERM_LENGTH
             )
@@ -64,8 +72,12 @@ def unguard(cell: str) -> str:
 def write_glossary(terms: tuple[Term, ...]) -> bytes:
     written = io.StringIO()
     # A term with no translation is written on both sides, which no reader can mistake.
-    rows = ([guard(source), guard(target or source)] for source, target in terms)
-    csv.writer(written, quoting=csv.QUOTE_ALL).writerows([["source", "target"], *rows])
+    rows = [["source", "target", "direction"]] + [
+        [guard(source), guard(target or source), "one way" if one_way else "both"]
+        for source, target, one_way in terms
+    ]
+    width = 3 if any(term.one_way for term in terms) else 2
+    csv.writer(written, quoting=csv.QUOTE_ALL).writerows(row[:width] for row in rows)
     return written.getvalue().encode("utf-8-sig")  # Excel needs the mark
 
 
@@ -94,6 +106,7 @@ def numbered_terms(rows: list[Row], name: str) -> list[tuple[int, Term]]:
         header, source, target, width = [], 0, 1, 2
         check_is_no_header(rows, name)
     terms = []
+    direction = next((n for n, cell in enumerate(header) if cell.lower() in DIRECTION_NAMES), None)
     for line, cells in rows:
         if any(cells[width:]):
             raise line_error(
@@ -105,11 +118,27 @@ def numbered_terms(rows: list[Row], name: str) -> list[tuple[int, Term]]:
             )
         padded = cells + [""] * width
         term = Term(padded[source], padded[target])
-        if cells != header and any(term):
-            terms.append(
-                (line, Term(term.source, "") if term.target.lower() in LEAVE_AS_IS else term)
-            )
+        if cells == header or not any(term):
+            continue
+        if term.target.lower() in LEAVE_AS_IS:
+            term = Term(term.source, "")
+        elif direction is not None:
+            term = directed(term, padded[direction], name, line)
+        terms.append((line, term))
     return terms
+
+
+def directed(term: Term, direction: str, name: str, line: int) -> Term:
+    """The cell says "both" or "one way", or names the language to translate into."""
+    said = regex.sub(r"^(?:to|into) |^.+(?:→|->)|[ -]|only", "", direction.lower())
+    if said in BOTH_WAYS or not term.target:
+        return term
+    into = INTO.get(said)
+    if not into and said not in ONE_WAY:
+        raise line_error(name, line, "the direction must be “both”, “one way”, “zh” or “en”")
+    if into and bool(HAN.search(term.target)) != (into is Language.CHINESE):
+        return Term(term.target, term.source, one_way=True)
+    return term._replace(one_way=True)
 
 
 def check_is_no_header(rows: list[Row], name: str) -> None:

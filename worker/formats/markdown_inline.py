@@ -5,7 +5,7 @@ from collections.abc import Container
 import regex
 from markdown_it.common.utils import normalizeReference
 
-from model.text.markup import mask_markup
+from model.text.markup.parser import mask_markup
 from model.text.masks import MASK, Kind, Masks
 from worker.formats.context import Context
 from worker.formats.wrapping import wrap

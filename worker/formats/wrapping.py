@@ -4,7 +4,7 @@ from bisect import bisect
 
 import regex
 
-from model.text.markup import mask_markup
+from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
 from model.text.splitting import cut
 

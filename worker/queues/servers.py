@@ -2,7 +2,8 @@
 
 from model.wording import translatable
 
-VERSION = 1  # of settings and glossaries
+# Of settings and glossaries. Version 2 only adds fields, so version 1 is read as it is.
+VERSION = 2
 NO_ROOM = translatable("Fanyi's storage is full; ask its operator to make room.")
 
 

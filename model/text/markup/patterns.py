@@ -15,7 +15,9 @@ END = rf"(?![{WORD}])"
 CODE_BLOCK = r"(?<!`)`{3,}+(?s:.*?)`{3,}+"
 INLINE_CODE = r"(?<!`)``(?!`)(?s:.+?)``|`[^`]++`"
 LINE_MARKERS = r"(?:(?:>{1,3}|#{1,6}|-#|[-*+•]|[0-9]{1,9}[.)]|\[[ xX]\])[ \t]++|[0-9]{1,3}、)"
-ESCAPE = r"\\[!-/:-@\[-`{-~]|\\[nt]|§[0-9a-fk-or]"  # the last is a Minecraft colour
+ESCAPE = r"\\[!-/:-@\[-`{-~]"
+# As people type it who have no ' at hand. A backtick here opens no code.
+APOSTROPHE = r"(?<=\p{Latin})[´`ʼ′‘＇](?=(?i:[tsmd]|ll|re|ve|all|clock)(?![\w`]))"
 ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
 
 DISCORD = (
@@ -43,26 +45,36 @@ EMAIL = rf"(?<![{WORD}.+-]|[{WORD}]_)[{WORD}][{WORD}_.+-]{{0,63}}+@[{WORD}-]++(?
 PATH_NAME = rf"[{WORD}_.@%+-]{{0,99}}[{WORD}]"
 FOLDER = r"(?:[\w.@%+-]{1,99}+/)"
 PATH = (
-    rf"(?<![{WORD}/.])(?:~|\.\.?)?/(?=[A-Za-z_.]){FOLDER}*+(?:\p{{Han}}+(?=\.[a-z]))?(?:{PATH_NAME})?"
+    rf"(?<![{WORD}/.])(?:~|\.\.?)?/(?=[A-Za-z_.]){FOLDER}*+(?:\p{{Han}}+(?=\.[a-z]))?"
+    rf"(?:{PATH_NAME})?"
     rf"|(?:{START}[A-Za-z]:|%\w+%|{START}\.\.?|\\)\\"
     r"(?:[\w.$()-]++(?: (?![A-Za-z]:)[\w.$()-]++){0,3}\\)*+"
     rf"(?:\p{{Han}}+(?=\.[a-z]))?(?:{PATH_NAME})?"
-    rf"|(?<![{WORD}_./\\-])(?:[{WORD}_.-]++[/\\])++(?:[{WORD}_.-]*\.[A-Za-z][{WORD}]{{0,7}}{END}|(?!\S))"
+    rf"|(?<![{WORD}_./\\-])(?!w/ )(?:[{WORD}_.-]++[/\\])++"
+    rf"(?:[{WORD}_.-]*\.[A-Za-z][{WORD}]{{0,7}}{END}|(?!\S))"
 )
 
-# These take their values in order, so a translation must not swap them.
-UNNUMBERED_FIELD = (
-    r"%[-+#0]?[0-9]{0,3}(?:\.[0-9]{1,3})?l{0,2}[sdifuxXeEgGrcvq@]|\{(?::[^{}\s]*+)?\}"
-)
+PRINTF_OPTIONS = r"[-+#0'_^]{0,3}(?:[0-9]{1,3}|\*)?(?:\.(?:[0-9]{1,3}|\*))?"
+# These take their values in order, so a translation must not swap them. It covers strftime too.
+UNNUMBERED_FIELD = rf"%{PRINTF_OPTIONS}(?:I64|[LEO])?[A-Za-z@][a-z]*+|\{{(?::[^{{}}\s]*+)?\}}"
 FIELD = (
-    r"%[A-Za-z_]{2,}+%|%%|%(?:\(\w+\)|[0-9]{1,2}\$)[-+#0-9.]*+l{0,2}[A-Za-z@]"
-    rf"|(?<![0-9])(?:{UNNUMBERED_FIELD})"
-    r"|\{\{[^{}\n]*+\}\}|[$%#]?\{[^{}\s]*+\}|\{ ?[!-z]++ ?\}|\$[A-Za-z_][A-Za-z0-9_]*+"
+    rf"%[A-Za-z_]{{2,}}+%|%%|%(?:\(\w+\)|<\w+>|[0-9]{{1,2}}\$){PRINTF_OPTIONS}[A-Za-z@][a-z]*+"
+    rf"|(?<![0-9])(?:%L[0-9]{{1,2}}|{UNNUMBERED_FIELD}|%[0-9]{{1,2}})"
+    r"|\{\{[^{}\n]*+\}\}|\{[%#][^{}\n]*+(?<=[%#])\}|<[%?][^<>\n]*+(?<=[%?])>|[$#]\{[^{}\n]*+\}"
+    r"|%?\{[^{}\s]*+\}|\{ ?[!-z]++ ?\}|\$[A-Za-z_][A-Za-z0-9_]*+"
 )
 HANDLE = (
-    rf"(?<![{WORD}@#])(?:[@#][{WORD}](?:[{WORD}_.-]{{0,98}}[{WORD}])?|@\p{{Han}}{{1,8}}(?!\S))"
+    rf"(?<![{WORD}@#])(?:#(?=[\w-]{{0,15}}\p{{Han}})[\w-]{{1,16}}+(?![\w#])"
+    rf"|[@#][{WORD}](?:[{WORD}_.-]{{0,98}}[{WORD}])?|@\p{{Han}}{{1,8}}(?!\S))"
     rf"|(?<![\w!?-])(?:!|--?)[a-z][{WORD}-]*+(?:=\S++)?"  # !play, --force, -v
 )
+
+# Games' codes: Minecraft's and its plugins', Paradox's, Patchouli's, RPG Maker's, Stardew Valley's.
+RESET_CODE = r"[§&][rR]|§!|\$\((?:/\w*+)?\)|\\[Cc]\[0\]"
+COLOUR_CODE = r"[§&]#[0-9A-Fa-f]{6}|§[0-9A-Za-z]|&[0-9a-fk-orA-FK-OR]|\\[Cc]\[[0-9]++\]"
+BREAK_CODE = r"\\[nNtrh](?!\[)|\$\((?:br2?|li[0-9]?|p)\)|#\$[a-z]#|(?<=[.!?…])\$[a-z](?![A-Za-z])"
+VALUE_CODE = r"\\[A-Za-z]{1,3}\[[^\[\]\s]{0,30}\]|\$\([^()\s]{1,200}\)"
+GAME_CODE = rf"{RESET_CODE}|{COLOUR_CODE}|{BREAK_CODE}|{VALUE_CODE}"
 
 EMOJI = (
     r"[#*0-9]\ufe0f?\u20e3"
@@ -70,34 +82,41 @@ EMOJI = (
     r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}"
     r"\u200d\ufe0f\U000e0020-\U000e007f]*+"
 )
-SHORTCODE = r":(?:[a-z0-9_+-]{0,31}[a-z][a-z0-9_+-]{0,31}|(?<![0-9]:)[+-]?[0-9]{1,4}):"
+SHORTCODE = (
+    rf"(?!(?<=[{WORD}]:?):[a-z0-9_+-]{{1,64}}::?[{WORD}])"  # not in group:name:version
+    r":(?:[a-z0-9_+-]{0,31}[a-z][a-z0-9_+-]{0,31}|(?<![0-9]:)[+-]?[0-9]{1,4}):"
+)
 EMOTICON = (
     r"¯\\{1,3}_\(ツ\)\\?_/¯"
     rf"|(?:>?[:;]['-]?(?:\)++|\(++)|{START}(?:>?[:;=]-?[DPpOo3/|*\]]|=[()]|[xX]D++|</?3++|D:)){END}"
     rf"|{START}(?:[-^>TQOo0x@;=][_.][-^<TQOo0x@;=]|\^\^|Q[Aw]Q|[uU]w[uU]|[oO]w[oO]|orz|\\o/){END}"
     # (╯°□°) and its kin: brackets around symbols, with no word or number inside.
-    r"|\((?=[^()\n]{0,20}[^\x00-\x5d\x60-\x7f\p{Han}\p{Latin}])"
-    r"(?:(?![A-Za-z]{2}|\p{Han}{2}|[0-9`])[^()\n]){2,20}\)"
+    rf"|(?:[\\/<]|{START}[a-z])?\("
+    rf"(?=[^()\n]{{0,20}}[^\x00-\x3a\x3f-\x5d\x60-\x7f\p{{Han}}\p{{Latin}}])"
+    rf"(?:(?![A-Za-z]{{2}}|\p{{Han}}{{2}}|[0-9]|`[^`()]*+`)[^()\n]){{2,20}}\)(?:[\\/>]|[a-z]{END})?"
 )
 
-EXTENSIONS = (
-    "app bat bin c cfg com conf cn cpp cs css csv db dev dll doc docx edu env exe gg gif go gov gz "
-    "h html ini io jar java jpeg jpg js json jsx lock log lua md mp3 mp4 net org pdf php png po py "
-    "rar rb rs sh sql srt svg tar toml ts tsv tsx tv txt wav xls xlsx xml yaml yml zip"
-).replace(" ", "|")
+ARGUMENT = r"[!-'*+\--~]{1,60}+"
+CALL = regex.compile(  # max(a, b): the one token that may hold a space
+    rf"(?<![{WORD}_.])[A-Za-z_][{WORD}_.]{{0,99}}+\({ARGUMENT}(?:, {ARGUMENT}){{1,9}}\)"
+)
 # Words that are names by their shape. A glossary may still give one a translation.
 NAME = regex.compile(
     rf"(?<![{WORD}]|[{WORD}_][_.-])(?:"
-    rf"[{WORD}_.-]{{0,99}}[{WORD}_]\.(?:{EXTENSIONS}){END}(?::[0-9]++)?"  # notes.txt, example.org
-    rf"|\.(?<!\S\.)[a-z]{{2,}}+"  # .gitignore
-    rf"|[A-Za-z][{WORD}_.]{{0,99}}+\(\)"  # print()
-    r"|[vV]?[0-9]++(?:\.[0-9]++){2,}+(?::[0-9]++)?|[vV][0-9]++\.[0-9]++"  # 1.20.4, an IP address
-    rf"|[{WORD}]++(?:_++[{WORD}]++)++"  # snake_case
+    rf"[{WORD}]++(?:_++[{WORD}]++)++"  # snake_case
     rf"|(?!Ma?c[A-Z])[A-Za-z]*?[a-z][A-Z][{WORD}]*+"  # camelCase
     rf"|[A-Za-z]{{3,}}+[0-9][{WORD}]*+"  # player123
     rf"|(?=[{WORD}]{{16}})(?=[A-Za-z]*+[0-9])[{WORD}]++"  # an id or a hash
-    r"|[A-Za-z]{40,}+|[A-Z](?:\+\+|#)"
+    r"|[A-Za-z]{40,}+"
     r")"
+)
+# The marks in these are no Markdown: __init__.py, x*y*z, *.txt, args[0], List<String>, my\_name.
+UNMARKED = (
+    rf"(?<![{WORD}_.*-])(?:[{WORD}_.-]{{0,99}}[{WORD}_]\.[A-Za-z][{WORD}]*+"
+    rf"|[{WORD}]++(?:\*[{WORD}]++){{2,}}+|[0-9]++\*[0-9]++|\*\.[a-z]++"
+    rf"|[{WORD}_.]{{0,99}}[{WORD}](?:\[(?![/^])[!-Z_-~]{{0,40}}+\])++(?!\()"
+    rf"|[A-Z][{WORD}]++<[A-Z](?:[a-z][{WORD},<]*+)?>++)"
+    rf"|(?<=[!-~]){ESCAPE}(?<!\\[*\[(~|])(?=[{WORD}\\])"
 )
 
 # Whatever is neither language's letters, digits nor everyday punctuation: other scripts, symbols,

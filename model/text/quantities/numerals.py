@@ -45,17 +45,21 @@ CARDINAL, SCALE = f"(?:{'|'.join(CARDINALS)})", f"(?:{'|'.join(SCALES)})"
 COUNT = f"(?:{DIGITS}|{HAN_DIGIT})"
 UNIT_WORD = r"(?:one|two|three|four|five|six|seven|eight|nine)\b"
 BELOW_HUNDRED = rf"{CARDINAL}\b(?:(?<=ty)[ -]{UNIT_WORD})?"
+# 1.5万, 1万5 and 三百五十, but not the 千 of 千米 or the 百 of 百分之.
+IN_CHINESE = (
+    rf"{COUNT}?(?:(?!千[米克瓦卡]|百分){HAN_UNIT}零?{COUNT}?){{1,12}}"
+    rf"|{HAN_DIGIT}{{1,12}}(?:点{HAN_DIGIT}{{1,6}}(?!{HAN_UNIT}))?"
+)
+IN_WORDS = rf"{BELOW_HUNDRED}(?:(?:[ -]{SCALE}\b){{1,2}}(?:(?: and)? {BELOW_HUNDRED})?){{0,6}}"
+IN_DIGITS = rf"(?<![0-9]){DIGITS}(?:[ -]{SCALE}\b|(?:k|bn|mil)(?![a-z]))?"
+FIGURE = rf"(?>{IN_CHINESE}|{IN_DIGITS}|(?<![a-z]){IN_WORDS})"
 NUMBER = regex.compile(
-    r"(?P<currency>\p{Sc} ?)?(?P<sign>(?<!\S)-)?(?:"
-    # 1.5万, 1万5 and 三百五十, but not the 千 of 千米 or the 百 of 百分之.
-    rf"(?P<han>{COUNT}?(?:(?!千[米克瓦卡]|百分){HAN_UNIT}零?{COUNT}?){{1,12}}"
-    rf"|{HAN_DIGIT}{{1,12}}(?:点{HAN_DIGIT}{{1,6}}(?!{HAN_UNIT}))?)"
+    rf"(?P<currency>\p{{Sc}} ?)?(?P<sign>(?<!\S)-)?(?:(?P<han>{IN_CHINESE})"
     rf"|(?<![a-z])(?P<month>(?-i:{MONTHS.title().replace(' ', '|')}))(?= [0-9])"
     r"|(?P<clock>[0-9]{1,2}(?::[0-9]{2}){1,2})(?![0-9])"
     rf"|(?P<digits>{DIGITS})"
     rf"(?:[ -](?P<scale>{SCALE})\b|(?P<suffix>bn|mil|[kwmb]|st|nd|rd|th|'?s)(?![a-z]))?"
-    rf"|(?<![a-z])(?P<words>{BELOW_HUNDRED}"
-    rf"(?:(?:[ -]{SCALE}\b){{1,2}}(?:(?: and)? {BELOW_HUNDRED})?){{0,6}})"
+    rf"|(?<![a-z])(?P<words>{IN_WORDS})"
     r")(?P<percent>%)?",
     regex.IGNORECASE,
 )
@@ -103,6 +107,16 @@ def english_value(text: str) -> Decimal:
     return Decimal(total + current)
 
 
+def figure_value(figure: str) -> Decimal:
+    """Of what FIGURE matches."""
+    if regex.search(f"{HAN_DIGIT}|{HAN_UNIT}", figure):
+        return chinese_value(figure)
+    if digits := regex.match(DIGITS, figure):
+        scale = figure[digits.end() :].strip(" -").lower()
+        return Decimal(digits[0].replace(",", "")) * (SCALES | SUFFIXES).get(scale, 1)
+    return english_value(figure)
+
+
 def in_digits(value: Decimal, language: Language) -> str:
     if language is Language.ENGLISH:
         return f"{value.normalize():,f}"
@@ -116,12 +130,12 @@ def customary_readings(value: Decimal, after: str) -> set[Decimal]:
         return {value + 12}
     if after.startswith(("点", "时", ":")) and value > 12:
         return {value - 12}
-    if after.startswith("折"):
-        return {100 - (value * 10 if value < 10 else value)}
-    if after.startswith("% off"):
-        return {100 - value, (100 - value) / 10}
+    if after.startswith(" decad"):
+        return {value * 10}
     if 1000 <= value < 2100 and regex.match(r"'?s\b", after):  # the 1960s: 20世纪60年代
         return {value % 100, value // 100 + 1}
+    if after.startswith("年代") and value < 100:
+        return {1900 + value, 2000 + value}
     return set()
 
 
@@ -151,6 +165,7 @@ def find_numbers(text: str) -> Iterator[Number]:
         if form == "digits":
             value, certain = Decimal(body.replace(",", "")), True
             value *= SCALES.get((match["scale"] or "").lower(), 1)
+            certain = not regex.match("世纪[0-9]{2}年代", text, pos=match.end())
         elif form == "han":
             value = chinese_value(body)
             beside = text[match.start() - 1 : match.start()] + text[match.end() : match.end() + 1]

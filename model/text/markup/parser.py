@@ -5,28 +5,27 @@ from dataclasses import dataclass
 
 import regex
 
-from model.text import patterns
+from model.text.markup import patterns
+from model.text.markup.game_codes import GameCodes
+from model.text.markup.tokens import STRAY
 from model.text.masks import MASK, MASK_RANGE, Kind, Masks
 
 LINK_END = r"""\]\((?:<[^<>\s]*+>|(?:[^\s()]|\([^\s()]*+\))++)(?: "[^"\n]*+")?\)"""
 TOKEN = regex.compile(
     rf"(?P<wall>(?:^\s*+|(?<!\s)[^\S\n]*+\n\s*+){patterns.LINE_MARKERS}*+|(?<!\s)\s++\Z"
     rf"|{patterns.CODE_BLOCK})"
-    rf"|(?P<atom>{patterns.INLINE_CODE}|{patterns.DISCORD}|{patterns.URL}|{patterns.EMAIL}|{patterns.PATH}"
-    rf"|{patterns.FIELD}|{patterns.SHORTCODE}|{patterns.EMOTICON}|{patterns.EMOJI}|{patterns.HANDLE}"
-    rf"|{patterns.ENTITY}|[{MASK_RANGE}\ud800-\udfff]++)"
+    rf"|(?P<name>{patterns.APOSTROPHE})"
+    rf"|(?P<atom>{patterns.INLINE_CODE}|{patterns.DISCORD}|{patterns.URL}|{patterns.EMAIL}"
+    rf"|{patterns.PATH}|(?!&#[0-9A-Fa-f]{{6}}[A-Z]){patterns.ENTITY})"
+    rf"|(?P<code>{patterns.GAME_CODE})"
+    rf"|(?P<atom>{patterns.FIELD}|{patterns.SHORTCODE}|{patterns.EMOTICON}|{patterns.EMOJI}"
+    rf"|{patterns.HANDLE}|[{MASK_RANGE}\ud800-\udfff]++)"
+    rf"|(?P<name>{patterns.NAME.pattern}|{patterns.UNMARKED})"
     rf"|(?P<wall>{patterns.ESCAPE})"
-    rf"|(?P<name>{patterns.NAME.pattern})"
     rf"|(?P<html>{patterns.TAG})"
     rf"|(?P<bracket>!?\[|{LINK_END}|\])"
     r"|(?P<run>\*++|_++|~~|\|\||`++)"
 )
-UNDERSCORED = regex.compile(
-    rf"(?<![{patterns.WORD}_])(?:_++[{patterns.WORD}]++_*+|[{patterns.WORD}]++_++)"
-)
-# What is left of markup once pairs are taken. It keeps its spaces: 5 * 3 * 2 is not 5*3*2.
-STRAY = regex.compile(r"(?P<atom> (?:\*|[-=]?>|<[-=]?|>=) )|(?:(?<! ) ++)?(?:[*_|`\\\[\]]|~~)++ *+")
-SYMBOLS = regex.compile(patterns.SYMBOLS)
 NEW_LINE = regex.compile(rf"{patterns.LINE_MARKERS}")
 UNPRINTABLE = regex.compile(r"[\p{C}⁇�]")
 PLAIN_CHINESE = regex.compile(r"[\p{Han}0-9，。、：；！？“”（）·]*+")
@@ -50,14 +49,18 @@ class Parser:
         self.waiting: dict[str, list[Opener]] = defaultdict(list)
 
     def parse(self, text: str) -> str:
-        done = 0
+        done, codes = 0, GameCodes(self.masks)
         for token in TOKEN.finditer(text):
             self.pieces.append(text[done : token.start()])
             done = token.end()
+            if token["wall"] or token["run"] or token["html"] or token["bracket"]:
+                codes.interrupt()
             if token["wall"]:
                 self.pieces.append(self.masks.add(Kind.WALL, token[0]))
             elif token["atom"]:
                 self.pieces.append(self.masks.add(Kind.ATOM, token[0]))
+            elif token["code"]:
+                self.pieces.append(codes.mask(token))
             elif token["run"]:
                 self.take_run(token[0], text[token.start() - 1 : token.start()], text[done:][:1])
             elif token["html"]:
@@ -136,14 +139,6 @@ class Parser:
 def mask_markup(text: str, masks: Masks) -> str:
     """Masks line structure, code, Discord's tokens, addresses, emoji and paired markers."""
     return Parser(masks).parse(text)
-
-
-def mask_leftovers(text: str, masks: Masks) -> str:
-    """Masks names, stray markers and symbols. The glossary gets to see these first."""
-    for pattern in (patterns.NAME, UNDERSCORED):
-        text = pattern.sub(lambda m: masks.add(Kind.ATOM, m[0]), text)
-    text = STRAY.sub(lambda m: masks.add(Kind.ATOM if m["atom"] else Kind.WALL, m[0]), text)
-    return SYMBOLS.sub(lambda m: masks.add(Kind.ATOM, m[0]), text)
 
 
 def has_markup(text: str) -> bool:

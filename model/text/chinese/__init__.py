@@ -1,0 +1,1 @@
+"""Chinese words, scripts and pinyin."""

@@ -1,0 +1,1 @@
+"""What in a message is not words: markup, addresses, codes and names."""

@@ -1,0 +1,1 @@
+"""Numbers, and what they count: amounts, times and days."""
