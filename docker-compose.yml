@@ -26,7 +26,8 @@ services:
     image: redis:7.4.6-alpine
     user: redis
     # No snapshots: they would keep text that the hourly rewrite of the append-only file clears.
-    command: [redis-server, --appendonly, "yes", --save, ""]
+    # No slow log, which would keep some too.
+    command: [redis-server, --appendonly, "yes", --save, "", --slowlog-log-slower-than, "-1"]
     volumes: [redis:/data]
     healthcheck:
       test: [CMD, redis-cli, -e, ping]
@@ -62,10 +63,10 @@ services:
 
   bot:
     <<: *fanyi
-    command: [fanyi, bot]
+    command: [fanyi, bot, --wait]
     environment:
       REDIS_URL: redis://redis:6379/0
-      DISCORD_TOKEN: ${DISCORD_TOKEN:?put your bot's token in .env, as in .env.example}
+      DISCORD_TOKEN: ${DISCORD_TOKEN:-}
       FANYI_QUEUE_LIMIT: ${FANYI_QUEUE_LIMIT:-}
       FANYI_READ_MESSAGES: ${FANYI_READ_MESSAGES:-}
       FANYI_USER_PER_MINUTE: ${FANYI_USER_PER_MINUTE:-}
@@ -76,6 +77,7 @@ services:
       FANYI_JOBS_PER_USER: ${FANYI_JOBS_PER_USER:-}
       FANYI_JOB_STORAGE_MIB: ${FANYI_JOB_STORAGE_MIB:-}
       FANYI_JOB_DAYS: ${FANYI_JOB_DAYS:-}
+    volumes: ["home:/data:ro"] # for `fanyi doctor`
     healthcheck:
       <<: *health
       test: [CMD, fanyi, health, bot]

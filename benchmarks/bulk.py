@@ -20,7 +20,7 @@ from model.store.loading import load_translator
 from model.training.corpus import read_corpus
 from model.translation import Request
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import TERMINAL, new_record
+from worker.queues.bulk.job import TERMINAL, Inputs, new_record
 from worker.queues.bulk.options import Options
 from worker.queues.chat.client import ChatClient
 from worker.settings import Settings
@@ -59,8 +59,8 @@ def translator_rate(chunks: list[Chunk]) -> float:
     translate([Request("Hello")])
     start = time.monotonic()
     for chunk in chunks:
-        translate([Request(text, Target.SIMPLIFIED) for text in chunk])
-    return sum(map(len, chunks)) / (time.monotonic() - start)
+        translate([Request(text, Target.SIMPLIFIED) for text in chunk.counts])
+    return sum(len(chunk.counts) for chunk in chunks) / (time.monotonic() - start)
 
 
 def in_process_rate(lines: list[str], offset: int) -> float:
@@ -75,7 +75,7 @@ def chat_beside_a_job(cluster: Cluster, lines: list[str], chat: list[str]) -> No
     record = new_record(TERMINAL, "a.txt", Options(), jobs.settings)
     with ChatClient(cluster.url, 500) as queue:
         print(f"Chat alone: {spread([time_one(queue, message) for message in chat])}")
-        jobs.submit(record, "".join(lines).encode())
+        jobs.submit(record, Inputs("".join(lines).encode()))
         wait_for(lambda: jobs.get(TERMINAL, record.id).chunks_done)
         print(f"Chat beside a job: {spread([time_one(queue, message) for message in chat])}")
         assert not jobs.get(TERMINAL, record.id).has_ended

@@ -20,7 +20,7 @@ from model.training.request import new_request
 from model.training.shipped import shipped_pairs
 from model.translation import Translation
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import new_record
+from worker.queues.bulk.job import Inputs, new_record
 from worker.queues.bulk.options import Options
 from worker.queues.chat.client import ChatClient
 from worker.queues.connection import OutageError
@@ -77,7 +77,7 @@ def run_job(jobs: JobClient, owner: str, content: bytes) -> bytes:
     while True:
         with suppress(OutageError):
             if not jobs.find(record.id):  # a timeout may have hidden a success
-                jobs.submit(record, content)
+                jobs.submit(record, Inputs(content))
             break
         time.sleep(1)
     wait_for(lambda: jobs.get(owner, record.id).has_ended, PATIENCE_SECONDS, pause=0.5)

@@ -9,10 +9,13 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.access.admission import Admission
+from bot.access.posting import Posting
 from bot.access.rate_limits import RateLimits
 from bot.access.requester import Requester
+from bot.storage.originals import Originals
 from bot.storage.preferences import PreferenceStore
 from bot.storage.replies import ReplyStore
+from bot.storage.suggestions import SuggestionStore
 from model.language import Language, Target
 from model.text.direction import language_of
 from model.text.glossary import Term
@@ -22,6 +25,7 @@ from model.translation import Translation
 from worker.queues.bulk.client import JobClient
 from worker.queues.chat.client import ChatClient
 from worker.queues.glossaries import GlossaryStore
+from worker.queues.memories import MemoryStore
 
 # A server has this many requests on the queue at most, so no other waits behind its backlog.
 IN_FLIGHT_PER_SERVER = 4
@@ -33,6 +37,8 @@ class Backend:
         self.preferences = PreferenceStore(queue.redis)
         self.glossaries = GlossaryStore(queue.redis)
         self.replies = ReplyStore(queue.redis)
+        self.memories, self.suggestions = MemoryStore(queue.redis), SuggestionStore(queue.redis)
+        self.originals, self.posting = Originals(), Posting()
         settings = jobs.settings
         rate_limits = RateLimits(settings.fanyi_user_per_minute, settings.fanyi_server_per_minute)
         self.admission = Admission(self.preferences, rate_limits)
@@ -52,7 +58,9 @@ class Backend:
             target = Target.ENGLISH if language is Language.CHINESE else requester.script
         key = requester.server_id or requester.user_id
         async with self.places.setdefault(key, asyncio.Semaphore(IN_FLIGHT_PER_SERVER)):
-            future = self.queue.submit([text], target, server_glossary=requester.glossary)
+            future = self.queue.submit(
+                [text], target, server_glossary=requester.glossary, server_memory=requester.memory
+            )
             (translation,) = await asyncio.wrap_future(future)
         self.latencies.append(time.monotonic() - start)
         return translation

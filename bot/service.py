@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.client import FanyiBot
-from bot.token import NO_INTENT, NO_TOKEN, WRONG_TOKEN, account_link, bot_id, invite_link
+from bot.token import NO_INTENT, NO_TOKEN, WRONG_TOKEN, bot_id, invite_link
 from model.errors import FanyiError
 from worker.queues.bulk.client import JobClient
 from worker.queues.chat.client import ChatClient
@@ -30,7 +30,13 @@ def plain_login_errors() -> Iterator[None]:
         raise SetupError(WRONG_TOKEN) from None
     except discord.PrivilegedIntentsRequired:
         raise SetupError(NO_INTENT) from None
-    except (aiohttp.ClientError, discord.HTTPException, OSError) as error:
+    except (
+        aiohttp.ClientError,
+        discord.HTTPException,
+        discord.ConnectionClosed,
+        discord.GatewayNotFound,
+        OSError,
+    ) as error:
         reason = type(error).__name__
         raise FanyiError(f"Discord can't be reached ({reason}); check the network.") from None
 
@@ -41,13 +47,14 @@ def require_token(settings: Settings) -> str:
     return settings.discord_token.get_secret_value().strip()
 
 
-async def check_token(token: str) -> str:
-    """Asks Discord whose token it is."""
+async def application_of(token: str) -> discord.AppInfo:
+    """Asks Discord whose token it is, with no login at the gateway."""
     bot_id(token)
     with plain_login_errors():
         async with discord.Client(intents=discord.Intents(guilds=True)) as client:
             await client.login(token)
-            return str(client.user)
+            assert client.application
+            return client.application
 
 
 def run_bot(settings: Settings, redis_url: str) -> None:
@@ -55,10 +62,9 @@ def run_bot(settings: Settings, redis_url: str) -> None:
     log.info(
         "To add the bot to a server, open %s", invite_link(token, settings.fanyi_read_messages)
     )
-    log.info("To add it to your own account, open %s", account_link(token))
     with ChatClient(redis_url, settings.fanyi_queue_limit) as queue, plain_login_errors():
         bot = FanyiBot(queue, JobClient(redis_url, settings))
-        with Heartbeat(queue.redis, "bot", lambda: bot.is_ready() and not bot.is_closed()):
+        with Heartbeat(queue.redis, "bot", lambda: bot.is_healthy):
             asyncio.run(serve(bot, token))
 
 

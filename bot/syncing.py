@@ -5,8 +5,10 @@ import hashlib
 import json
 from contextlib import suppress
 
-from discord import app_commands
+from discord import HTTPException, app_commands
 from redis import Redis, RedisError
+
+from worker.settings import SetupError
 
 
 async def sync_if_changed(tree: app_commands.CommandTree, redis: Redis) -> None:
@@ -20,6 +22,13 @@ async def sync_if_changed(tree: app_commands.CommandTree, redis: Redis) -> None:
             known = {command.name for command in await tree.fetch_commands()}
             if known == {payload["name"] for payload in payloads}:
                 return
-    await tree.sync()
+    try:
+        await tree.sync()
+    except HTTPException as error:
+        if error.status >= 500 or error.status == 429:
+            raise
+        raise SetupError(
+            f"Discord refused the bot's commands: {' '.join(error.text.split())}"
+        ) from None
     with suppress(RedisError):
         await asyncio.to_thread(redis.set, key, digest)

@@ -30,11 +30,12 @@ def bot_id(token: str) -> int:
 
 def invite_link(token: str, reads_messages: bool) -> str:
     # Answers to a command need no permission at all.
-    names = [*TO_REPLY, "send_messages", "send_messages_in_threads"] if reads_messages else []
+    to_post = ["send_messages", "send_messages_in_threads", "manage_webhooks"]
+    names = [*TO_REPLY, *to_post] if reads_messages else []
     permissions = discord.Permissions(**dict.fromkeys(names, True))
     return discord.utils.oauth_url(bot_id(token), permissions=permissions)
 
 
-def account_link(token: str) -> str:
-    link = discord.utils.oauth_url(bot_id(token), scopes=["applications.commands"])
+def account_link(application: int) -> str:
+    link = discord.utils.oauth_url(application, scopes=["applications.commands"])
     return f"{link}&integration_type=1"

@@ -26,12 +26,23 @@ def server_command(home: Path, socket_path: Path) -> list[str]:
         "dir": data,
         "appendonly": "yes",
         "save": "",
+        "slowlog-log-slower-than": -1,  # it would keep pieces of deleted text
         "loglevel": "warning",
     }
     return [
         program,
         *(part for name, value in options.items() for part in (f"--{name}", str(value))),
     ]
+
+
+def how_to_repair(home: Path) -> str:
+    data = home / "redis"
+    log = data / "appendonlydir" / "appendonly.aof.manifest"
+    return (
+        f"If its append-only file is damaged, copy {data} somewhere safe, and run "
+        f"`redis-check-aof --fix {log if log.exists() else data / 'appendonly.aof'}`, which drops "
+        "all that follows the damage."
+    )
 
 
 def find_queue(settings: Settings) -> str | None:

@@ -1,51 +1,46 @@
-"""The `fanyi` command. Paddle and discord.py are imported only by the commands that need them."""
+"""The `fanyi` command. It imports little, so that Ctrl-C is handled from the first moment."""
 
-import io
+import os
 import sys
-from typing import cast
 
-import typer
-
-from cli.commands import (
-    bot,
-    bulk,
-    doctor,
-    evaluate,
-    health,
-    jobs,
-    models,
-    train,
-    trainer,
-    translate,
-    up,
-    worker,
-)
 from model.errors import FanyiError
 
-app = typer.Typer(
-    help="A self-hosted English and Chinese translator for Discord.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(translate.translate)
-app.command()(bulk.bulk)
-app.command()(train.train)
-app.command()(evaluate.evaluate)
-app.command()(up.up)
-app.command()(worker.worker)
-app.command()(trainer.trainer)
-app.command()(bot.bot)
-app.command()(doctor.doctor)
-app.command()(health.health)
-app.add_typer(jobs.jobs_app, name="jobs")
-app.add_typer(models.models_app, name="models")
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
+
+
+def open_stdout() -> None:
+    """Always buffered and blocking, since otherwise a write may take only a part."""
+    if sys.stdout is None:
+        raise FanyiError("Standard output is closed.")
+    if not sys.stdout.isatty():
+        os.set_blocking(sys.stdout.fileno(), True)
+    sys.stdout = open(  # noqa: SIM115
+        sys.stdout.fileno(), "w", 1, "utf-8", "surrogateescape", closefd=False
+    )
+
+
+def run() -> None:
+    open_stdout()
+    from cli.app import app
+
+    try:
+        try:
+            app(prog_name="fanyi")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again
+        if isinstance(error, BrokenPipeError):
+            sys.exit(PIPE_CLOSED)
+        problem = f"{error.filename} can't be used" if error.filename else "The output is cut short"
+        raise FanyiError(f"{problem}: {error.strerror or error}.") from None
 
 
 def main() -> None:
-    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
-        app(prog_name="fanyi")
+        run()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except FanyiError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_code)

@@ -21,6 +21,9 @@ class Child:
     name: str
     command: list[str]
     environment: dict[str, str] | None = field(default=None, repr=False)
+    advice: str | None = (
+        None  # for one that a restart can't help, if it gives up just after starting
+    )
     process: subprocess.Popen[bytes] | None = None
     started_at: float = 0
     pause: float = 0
@@ -48,6 +51,10 @@ class Child:
             if code == SetupError.exit_code:
                 raise SetupError(f"The {self.name} can't start, for the reason given above.")
             steady = now - self.started_at > LONGEST_PAUSE_SECONDS
+            if self.advice and code > 0 and not steady:
+                raise SetupError(
+                    f"The {self.name} can't start, for the reason above. {self.advice}"
+                )
             self.pause = 0.5 if steady else min(max(0.5, 2 * self.pause), LONGEST_PAUSE_SECONDS)
             self.process, self.restart_at = None, now + self.pause
             log.warning("The %s ended (%s); it restarts in %g s", self.name, code, self.pause)

@@ -1,10 +1,13 @@
 """Reading and writing files, with errors that people can act on."""
 
+import codecs
 import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import webencodings
 
 from model.errors import FanyiError, line_error
 from model.wording import Phrase, phrase, translatable
@@ -17,8 +20,11 @@ def decode_text(
     encoding: str = "UTF-8",
     advice: str = translatable("save it as UTF-8"),
 ) -> str:
+    """A byte-order mark says the encoding, if there is one."""
     try:
-        return content.decode(encoding).removeprefix("\ufeff")
+        "".encode(encoding)  # it refuses a codec that is not for text, such as zip
+        named = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        return str(webencodings.decode(content, named, "strict")[0])
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + first_line
         raise line_error(

@@ -7,6 +7,7 @@ from enum import Enum
 from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
+from model.text.memory.entries import MemoryEntry
 from model.wording import translatable
 
 MAX_CHARACTERS = 50_000
@@ -22,6 +23,7 @@ class Request:
     text: str
     target: Target | None = None  # None: the language that the text is not in
     glossary: tuple[Term, ...] = ()
+    memory: tuple[MemoryEntry, ...] = ()  # the entries that the text may use, oldest first
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:

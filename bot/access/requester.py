@@ -27,6 +27,12 @@ class Requester:
         return self.user.script or self.server.script or by_locale
 
     @property
+    def own_language(self) -> Target:
+        """Chinese for somebody whose Discord is in it, or who has chosen a script."""
+        reads_chinese = self.user.script or self.locale.value.startswith("zh")
+        return self.script if reads_chinese else Target.ENGLISH
+
+    @property
     def private(self) -> bool:
         return bool(self.server.private if self.user.private is None else self.user.private)
 
@@ -37,10 +43,20 @@ class Requester:
         return None
 
     @property
+    def memory(self) -> int | None:
+        """The server, if it has ever had a memory."""
+        return self.server_id if self.server.memory_revision else None
+
+    @property
+    def includes_bots(self) -> bool:
+        return bool(self.channel_ids & self.server.with_bots)
+
+    @property
     def is_automatic(self) -> bool:
         return bool(self.channel_ids & self.server.automatic)
 
     @property
     def is_allowed(self) -> bool:
         allowed = self.server.allowed
-        return not allowed or bool(self.channel_ids & allowed) or self.is_automatic
+        chosen = allowed | self.server.automatic | self.server.pairs.keys()
+        return not allowed or bool(self.channel_ids & chosen)

@@ -8,8 +8,8 @@ from discord import app_commands
 from discord.ext import commands, tasks
 
 from bot.backend import Backend
-from bot.locale.catalogue import tell
 from bot.storage.expiry import keep_only
+from bot.ui.responding import tell, think
 from model.errors import FanyiError
 
 
@@ -25,18 +25,22 @@ class ForgetCog(commands.Cog):
 
     @app_commands.command(description="Delete your settings, and all your jobs and their files")
     async def forget(self, interaction: discord.Interaction) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await think(interaction)
         await asyncio.to_thread(self.erase, interaction.user.id)
-        await tell(interaction, "Your settings, jobs and files are deleted.")
+        self.backend.originals.sweep(interaction.user.id)
+        await tell(interaction, "Your settings, jobs, files and waiting corrections are deleted.")
 
     def erase(self, user: int) -> None:
         self.backend.preferences.forget_user(user)
         self.backend.jobs.remove_all(str(user))
+        self.backend.suggestions.sweep(user)
 
     @tasks.loop(hours=1)
     async def hourly(self) -> None:
-        """For a change that came while Redis was down."""
-        await self.review()
+        self.backend.originals.sweep()
+        with suppress(FanyiError):
+            await asyncio.to_thread(self.backend.suggestions.sweep)
+        await self.review()  # for a change that came while Redis was down
 
     @commands.Cog.listener("on_ready")
     @commands.Cog.listener("on_guild_join")

@@ -9,14 +9,15 @@ from discord.ext import commands
 
 from bot.access.permissions import managed_server
 from bot.backend import Backend
-from bot.locale.catalogue import say, tell
-from bot.ui.options import MAX_CHOICES
-from bot.ui.rendering import as_file, plain
+from bot.ui.listing import page_of, shorten
+from bot.ui.options import CHOICE_LENGTH, MAX_CHOICES
+from bot.ui.rendering import as_file
+from bot.ui.responding import respond, tell, think
 from model.errors import FanyiError
 from model.files import check_size, decode_text
 from model.text.glossary import MAX_TERM_LENGTH, Term, fold
 from model.wording import joined, phrase
-from worker.formats.glossary_file import MAX_MEBIBYTES, parse_glossary, write_glossary
+from worker.formats.tables.glossary_file import MAX_MEBIBYTES, parse_glossary, write_glossary
 from worker.queues.bulk.file_names import safe_name
 
 PAGE_TERMS = 20
@@ -25,17 +26,10 @@ LISTED_LENGTH = 45  # of each side, once escaped, so that a page fits a message
 Words = app_commands.Range[str, 1, MAX_TERM_LENGTH]
 
 
-def shorten(text: str) -> str:
-    shown = plain(text)
-    while len(shown.encode("utf-16-le")) > 2 * LISTED_LENGTH:
-        text = text[:-1]
-        shown = plain(text) + "…"
-    return shown
-
-
 def line_for(term: Term) -> str:
     arrow = "→" if term.one_way else "⇄"
-    return f"- {shorten(term.source)} {arrow} {shorten(term.target or term.source)}"
+    source, target = (shorten(side or term.source, LISTED_LENGTH) for side in term[:2])
+    return f"- {source} {arrow} {target}"
 
 
 @app_commands.allowed_installs(guilds=True, users=False)
@@ -47,7 +41,7 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
 
     async def begin(self, interaction: discord.Interaction) -> int:
         server = managed_server(interaction)
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await think(interaction)
         return server
 
     async def terms(self, interaction: discord.Interaction) -> tuple[Term, ...]:
@@ -99,7 +93,9 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         wanted = fold(typed.strip())
         found = [term for term in terms if wanted in fold(f"{term.source} {term.target}")]
         return [
-            app_commands.Choice(name=" → ".join(filter(None, term[:2]))[:100], value=term.source)
+            app_commands.Choice(
+                name=" → ".join(filter(None, term[:2]))[:CHOICE_LENGTH], value=term.source
+            )
             for term in found[:MAX_CHOICES]
         ]
 
@@ -109,17 +105,7 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
         self, interaction: discord.Interaction, page: app_commands.Range[int, 1] = 1
     ) -> None:
         terms = await self.terms(interaction)
-        pages = -(-len(terms) // PAGE_TERMS)
-        page = min(page, pages)
-        lines = map(line_for, terms[(page - 1) * PAGE_TERMS : page * PAGE_TERMS])
-        heading = say(
-            interaction.locale,
-            "Page {page} of {pages}. Terms in all: {count:,}",
-            page=page,
-            pages=pages,
-            count=len(terms),
-        )
-        await interaction.followup.send("\n".join([heading, *lines]), ephemeral=True)
+        await respond(interaction, page_of(terms, line_for, page, PAGE_TERMS, interaction.locale))
 
     @app_commands.command(name="import", description="Add the terms of a CSV file")
     @app_commands.describe(file="Two columns: source and target")
@@ -138,4 +124,4 @@ class GlossaryCog(commands.GroupCog, name="glossary", description="This server's
     @app_commands.command(description="Get the terms as a CSV file")
     async def export(self, interaction: discord.Interaction) -> None:
         file = as_file(write_glossary(await self.terms(interaction)), "glossary.csv")
-        await interaction.followup.send(file=file, ephemeral=True)
+        await respond(interaction, file=file)

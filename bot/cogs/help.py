@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.locale.catalogue import tell
+from bot.ui.responding import tell
 from model.wording import joined, phrase
 
 HELP = [
@@ -14,6 +14,7 @@ HELP = [
         "or give pinyin or Traditional."
     ),
     phrase("- Right-click a message, then Apps → Translate: only you see the answer."),
+    phrase("- Fix, under a translation, corrects it for good. `/memory` has those corrections."),
     phrase("- `/bulk`: a whole file. `/jobs` lists yours."),
     phrase("- `/settings me`: Simplified or Traditional, and private replies."),
     phrase("- `/glossary` and the rest of `/settings` are for those who manage the server."),

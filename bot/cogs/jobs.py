@@ -7,17 +7,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.locale.catalogue import say, tell
+from bot.locale.catalogue import say
 from bot.ui.job_messages import CANCELLED, outcome, title
-from bot.ui.options import MAX_CHOICES
+from bot.ui.options import CHOICE_LENGTH, MAX_CHOICES
 from bot.ui.rendering import MESSAGE_LIMIT, length
+from bot.ui.responding import respond, tell, think
 from model.errors import FanyiError
 from model.wording import translatable, verbatim
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import Job
 from worker.queues.connection import OutageError
 
-CHOICE_LENGTH = 100
 DELETED = translatable("The job and its file were deleted.")
 
 
@@ -55,12 +55,12 @@ class JobsCog(commands.Cog):
     ) -> None:
         if sum(map(bool, (fetch, cancel, delete))) > 1:
             raise FanyiError("Choose one of fetch, cancel and delete.")
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await think(interaction)
         owner, client = str(interaction.user.id), self.client
         if fetch:
             job = await asyncio.to_thread(client.get, owner, fetch)
             for part in await asyncio.to_thread(outcome, job, client, interaction.filesize_limit):
-                await interaction.followup.send(part.text, files=part.files, ephemeral=True)
+                await respond(interaction, part.text, files=part.files)
             return
         if job_id := cancel or delete:
             await asyncio.to_thread(client.remove, owner, job_id, even_if_ended=bool(delete))

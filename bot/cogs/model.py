@@ -8,9 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.locale.catalogue import say, tell
+from bot.locale.catalogue import say
 from bot.ui.errors import LONGEST_SENTENCE
 from bot.ui.rendering import as_file, plain
+from bot.ui.responding import respond, tell, think
 from model.errors import FanyiError
 from model.store.manifest import CURVE, REPORT, Architecture
 from model.training.request import MAX_EPOCHS, new_request, upgrade_request
@@ -26,7 +27,7 @@ class ModelCog(commands.GroupCog, name="model", description="Retraining, for the
         self.retrains = retrains
 
     async def begin(self, interaction: discord.Interaction) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await think(interaction)
         if not await cast(commands.Bot, interaction.client).is_owner(interaction.user):
             raise FanyiError("Only the bot's owner can do that.")
 
@@ -72,7 +73,7 @@ class ModelCog(commands.GroupCog, name="model", description="Retraining, for the
             return
         summary = plain(status.partition("\n\n")[0])  # the examples are in the file
         files = [discord.File(io.BytesIO(latest.curve), CURVE), as_file(status.encode(), REPORT)]
-        await interaction.followup.send(summary, files=files, ephemeral=True)
+        await respond(interaction, summary, files=files)
 
     @app_commands.command(description="Stop the retrain or upgrade that is running")
     async def cancel(self, interaction: discord.Interaction) -> None:

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.backend import Backend
-from bot.locale.catalogue import tell
+from bot.ui.responding import tell, think
 from model.language import Language
 from model.wording import Phrase, joined, phrase
 from worker.queues.app import CHAT
@@ -27,7 +27,7 @@ class StatusCog(commands.Cog):
 
     @app_commands.command(description="Workers, queue, model and speed")
     async def status(self, interaction: discord.Interaction) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await think(interaction)
         models, waiting = await asyncio.to_thread(self.read_queue)
         lines = [
             phrase("- Workers: {count}", count=len(models)),

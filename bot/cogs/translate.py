@@ -1,20 +1,26 @@
 """/translate, and Apps → Translate on a message."""
 
 import asyncio
+from dataclasses import replace
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.access.permissions import is_in_server
+from bot.access.posting import Poster, PostingError
 from bot.backend import Backend
 from bot.locale.catalogue import say
-from bot.ui.errors import report
+from bot.ui.boxes import Box
+from bot.ui.buttons.actions import Buttons
 from bot.ui.options import TARGET_CHOICES
-from bot.ui.reading import text_of
-from bot.ui.rendering import as_file
-from bot.ui.reply_buttons import reply, with_notice
+from bot.ui.reading import is_in_both_languages, text_of
+from bot.ui.rendering import Rendered, rendered, without_previews
+from bot.ui.responding import tell, think
+from bot.ui.showing import show
 from model.errors import FanyiError
 from model.language import Target
+from model.wording import Phrase
 
 
 class TranslateCog(commands.Cog):
@@ -38,15 +44,16 @@ class TranslateCog(commands.Cog):
     ) -> None:
         target = Target(to) if to else None
         if text is None:
-            modal = ParagraphModal(self, target, private, interaction.locale)
+            modal = ParagraphBox(self, target, private, interaction.locale)
             await interaction.response.send_modal(modal)
         else:
             await self.answer(interaction, text, target, private)
 
     async def on_menu(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        await self.answer(
-            interaction, await asyncio.to_thread(text_of, message), None, private=True
-        )
+        text, target = await asyncio.to_thread(text_of, message), None
+        if await asyncio.to_thread(is_in_both_languages, text):
+            target = (await self.backend.admission.requester(interaction)).own_language
+        await self.answer(interaction, text, target, private=True)
 
     async def answer(
         self,
@@ -55,35 +62,48 @@ class TranslateCog(commands.Cog):
         target: Target | None,
         private: bool | None,
     ) -> None:
+        """What may not be posted is shown privately, with the reason."""
         if not text.strip():
             raise FanyiError("There is no text to translate.")
         requester = await self.backend.admission.admit(interaction, len(text))
         private = requester.private if private is None else private
-        await interaction.response.defer(ephemeral=private, thinking=True)
+        poster, locale = Poster.of(interaction), interaction.locale
+        refusal = None if private else await self.refusal(poster)
+        await think(interaction, private or bool(refusal))
         translation = await self.backend.translate(requester, text, target)
-        shown = with_notice(translation, interaction.locale)
-        await reply(interaction, shown, translation.target, private)
+        shown, is_new = rendered(translation, locale), not translation.unchanged
+        if is_new and not (private or refusal):
+            if not poster.permissions.embed_links:
+                shown = replace(shown, text=without_previews(shown.text))
+            refusal = await self.refusal(poster, shown)
+        private = private or bool(refusal) or not is_new
+        buttons = Buttons(
+            translation.target, "", is_new and is_in_server(interaction), is_new and private
+        )
+        await show(interaction, shown, buttons, private, text)
+        if refusal:
+            await tell(interaction, "Only you can see this. {why}", why=refusal)
+
+    async def refusal(self, poster: Poster, shown: Rendered | None = None) -> Phrase | None:
+        try:
+            if shown:
+                await self.backend.posting.check(poster, shown.text, shown.needs, is_new=True)
+            else:
+                await self.backend.posting.check(poster)
+        except PostingError as error:
+            return error.phrase
+        return None
 
 
-class ParagraphModal(discord.ui.Modal):
+class ParagraphBox(Box):
     """A slash option can't hold a line break; this can."""
 
     def __init__(
         self, cog: TranslateCog, target: Target | None, private: bool | None, locale: discord.Locale
     ) -> None:
-        # Discord doesn't say when a modal is dismissed, so an unanswered one must expire.
-        super().__init__(title=say(locale, "Translate"), timeout=24 * 3600)
+        super().__init__(say(locale, "Translate"))
         self.cog, self.target, self.private = cog, target, private
-        self.text: discord.ui.TextInput[ParagraphModal] = discord.ui.TextInput(
-            style=discord.TextStyle.paragraph, max_length=4000, custom_id="text"
-        )
-        self.add_item(discord.ui.Label(text=say(locale, "Text"), component=self.text))
+        self.text = self.add_field("text", say(locale, "Text"))
 
     async def on_submit(self, interaction: discord.Interaction) -> None:
         await self.cog.answer(interaction, self.text.value, self.target, self.private)
-
-    async def on_error(self, interaction: discord.Interaction, error: Exception) -> None:  # type: ignore[override]
-        await report(interaction, error)
-        if self.text.value.strip():  # the box has closed, and took the only copy with it
-            copy = as_file(self.text.value.encode(), "your-text.txt")
-            await interaction.followup.send(file=copy, ephemeral=True)

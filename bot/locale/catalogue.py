@@ -9,7 +9,6 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
-import discord
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from discord import Locale, app_commands
@@ -18,7 +17,7 @@ from model.text.chinese.conversion import to_traditional
 from model.wording import ENGLISH, Phrase, phrase
 
 FOLDER = Path(__file__).parent
-TAIWAN_WORDS = {"許可權": "權限", "釋出": "發布", "“": "「", "”": "」"}
+TAIWAN_WORDS = {"許可權": "權限", "發佈": "發布", "“": "「", "”": "」"}
 
 
 @cache
@@ -47,15 +46,6 @@ def for_taiwan(text: str) -> str:
 
 def say(locale: Locale, message: str | Phrase, /, **arguments: object) -> str:
     return phrase(message, **arguments).render(catalogue("messages", locale))
-
-
-async def tell(
-    interaction: discord.Interaction, message: str | Phrase, /, **arguments: object
-) -> None:
-    """Answers privately, in the user's language."""
-    answered = interaction.response.is_done()
-    send = interaction.followup.send if answered else interaction.response.send_message
-    await send(say(interaction.locale, message, **arguments), ephemeral=True)
 
 
 class CommandTranslator(app_commands.Translator):

@@ -12,7 +12,7 @@ from bot.locale.catalogue import FOLDER
 ROOT = FOLDER.parents[1]
 # The functions that take an id, and its place among their arguments.
 KEYWORDS = {
-    **dict.fromkeys(["phrase", "translatable", "FanyiError", "ChannelError"], (1,)),
+    **dict.fromkeys(["phrase", "translatable", "FanyiError", "ChannelError", "PostingError"], (1,)),
     **dict.fromkeys(["say", "tell", "refusal"], (2,)),
     "line_error": (3,),
     "counted": (1, 2),

@@ -1,8 +1,8 @@
-"""Deletes a server's settings and glossary some time after the bot has left it."""
+"""Deletes a server's settings, glossary and memory some time after the bot has left it."""
 
 from worker.queues.connection import plain_errors
 from worker.queues.glossaries import GlossaryStore
-from worker.queues.servers import NO_ROOM, glossary_key
+from worker.queues.servers import NO_ROOM, all_keys
 
 DAYS_AFTER_LEAVING = 30
 
@@ -13,7 +13,7 @@ def keep_only(servers: set[int], glossaries: GlossaryStore) -> None:
     redis = glossaries.redis
     for key in redis.scan_iter("fanyi:server:*", count=1000):
         server = int(key.rpartition(b":")[2])
-        for name in (key, glossary_key(server)):
+        for name in all_keys(server):
             if server in servers:
                 redis.persist(name)
             elif redis.ttl(name) == -1:

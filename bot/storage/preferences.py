@@ -1,22 +1,33 @@
 """What servers and users have chosen with /settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from redis import Redis
 
 from model.errors import FanyiError
-from model.language import Target
-from model.wording import translatable
+from model.language import Language, Target
 from worker.queues.connection import plain_errors
-from worker.queues.servers import NO_ROOM, VERSION, server_key
-
-NEWER = translatable(
-    "These settings were saved by a later release of Fanyi; ask its operator to upgrade."
-)
+from worker.queues.servers import NEWER, NO_ROOM, VERSION, server_key
 
 
 def user_key(user: int) -> str:
     return f"fanyi:user:{user}"
+
+
+class Partner(NamedTuple):
+    """The other channel of a pair, and the language that it is in."""
+
+    channel: int
+    language: Language
+
+    def __str__(self) -> str:
+        return f"{self.channel} {self.language}"
+
+    @classmethod
+    def parse(cls, stored: str) -> "Partner":
+        channel, language = stored.split()
+        return cls(int(channel), Language(language))
 
 
 @dataclass(frozen=True)
@@ -27,23 +38,31 @@ class Preferences:
     private: bool | None = None
     allowed: frozenset[int] = frozenset()  # if it is empty, every channel is allowed
     automatic: frozenset[int] = frozenset()
+    with_bots: frozenset[int] = frozenset()  # automatic or paired channels that include their posts
+    pairs: dict[int, Partner] = field(default_factory=dict)
+    fixers: int | None = None  # the role whose corrections hold at once
     revision: str = ""  # of the glossary
+    memory_revision: str = ""
 
     @classmethod
     def parse(cls, stored: dict[bytes, bytes]) -> "Preferences":
         fields = {name.decode(): value.decode() for name, value in stored.items()}
         if int(fields.get("version", VERSION)) > VERSION:
             raise FanyiError(NEWER)
-        allowed, automatic = (
+        allowed, automatic, with_bots, paired = (
             frozenset(int(name.removeprefix(kind)) for name in fields if name.startswith(kind))
-            for kind in ("allowed:", "automatic:")
+            for kind in ("allowed:", "automatic:", "bots:", "pair:")
         )
         return cls(
             Target(fields["script"]) if "script" in fields else None,
             fields["private"] == "yes" if "private" in fields else None,
             allowed,
             automatic,
+            with_bots,
+            {channel: Partner.parse(fields[f"pair:{channel}"]) for channel in paired},
+            int(fields["fixers"]) if "fixers" in fields else None,
             fields.get("revision", ""),
+            fields.get("memory", ""),
         )
 
 

@@ -6,8 +6,9 @@ from contextlib import suppress
 import discord
 
 from bot.access.admission import ChannelError
-from bot.locale.catalogue import say, tell
+from bot.locale.catalogue import say
 from bot.ui.rendering import plain
+from bot.ui.responding import tell
 from model.errors import FanyiError
 from model.wording import verbatim
 

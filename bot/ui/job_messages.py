@@ -1,16 +1,16 @@
 """What a job looks like in Discord."""
 
-import io
-import zipfile
 from dataclasses import dataclass
 
 import discord
 
 from bot.locale.catalogue import say
 from bot.ui.rendering import as_file, plain
+from model.archives import write_zip
 from model.wording import Phrase, joined, phrase, translatable
 from worker.queues.bulk.client import JobClient
-from worker.queues.bulk.job import LISTED_LINES, Job
+from worker.queues.bulk.job import Job
+from worker.queues.bulk.summary import LISTED_LINES
 
 CANCELLED = translatable("The job was cancelled, and its text deleted.")
 DEFAULT_UPLOAD_BYTES = 10 * 2**20
@@ -69,6 +69,13 @@ def outcome(job: Job, jobs: JobClient, upload_bytes: int) -> list[Part]:
         listing = "".join(f"{line}\n" for line in lines).encode()
         heading = for_owner(job, phrase("All the doubtful lines:"))
         parts.append(Part(heading, "doubtful-lines.txt", listing))
+    if details := job.summary.details:
+        listing = "".join(f"{for_owner(job, line)}\n" for line in details).encode()
+        parts.append(Part(for_owner(job, phrase("File by file:")), "summary.txt", listing))
+    if job.record.options.review and job.summary.doubtful:
+        heading = for_owner(job, phrase("Correct these, and give the file to `/memory import`:"))
+        listed = fit("review.csv", jobs.output(job, "review"), upload_bytes - UPLOAD_MARGIN_BYTES)
+        parts += [Part(heading, *file) for file in listed]
     return parts
 
 
@@ -76,10 +83,7 @@ def fit(name: str, content: bytes, limit: int) -> list[tuple[str, bytes]]:
     """The file as it is; else zipped; else that zip in numbered parts."""
     if len(content) <= limit:
         return [(name, content)]
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, content)
-    zipped = buffer.getvalue()
+    zipped = write_zip([(name, content)])
     if len(zipped) <= limit:
         return [(f"{name}.zip", zipped)]
     return [

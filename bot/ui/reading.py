@@ -6,15 +6,19 @@ from typing import Any
 
 import discord
 
+from model.language import Language
+from model.text import splitting
+from model.text.direction import language_of
 from model.text.markup.parser import mask_markup
-from model.text.masks import Masks
+from model.text.masks import Kind, Masks
+from model.text.script import HAN
 
 
-def text_of(message: discord.Message) -> str:
+def text_of(message: discord.Message, with_previews: bool = True) -> str:
     """With its embeds, its poll, its layout blocks and what it forwards."""
-    parts = list(parts_of(message, message.author.bot))
+    parts = list(parts_of(message, message.author.bot, with_previews))
     for forwarded in message.message_snapshots:
-        parts += parts_of(forwarded, by_bot=False)
+        parts += parts_of(forwarded, False, with_previews)
     if poll := message.poll:
         parts += [poll.question, *(f"- {answer.text}" for answer in poll.answers)]
     written = [part for part in parts if part and part.strip()]
@@ -22,12 +26,14 @@ def text_of(message: discord.Message) -> str:
 
 
 def parts_of(
-    message: discord.Message | discord.MessageSnapshot, by_bot: bool
+    message: discord.Message | discord.MessageSnapshot, by_bot: bool, with_previews: bool
 ) -> Iterator[str | None]:
     yield message.content
     for embed in message.embeds:
         # Discord blurs the preview of a link that is in a spoiler.
         if "||" in message.content and not (by_bot and embed.type == "rich"):
+            continue
+        if embed.type != "rich" and not with_previews:
             continue
         yield from (embed.title, embed.description)
         yield from (part for field in embed.fields for part in (field.name, field.value))
@@ -42,6 +48,15 @@ def block_texts(components: Iterable[Any]) -> Iterator[str]:
         for text in block_texts(getattr(component, "children", ())):
             covered = getattr(component, "spoiler", False)
             yield f"||{sealed(text.replace('||', ''))} ||" if covered else text
+
+
+def is_in_both_languages(text: str) -> bool:
+    masks = Masks()
+    lines = splitting.at_masks(mask_markup(text, masks), masks, Kind.WALL)
+    sentences = (own for line in lines for own in splitting.into_sentences(line, masks))
+    # One word, such as a name or "lol", is no sentence.
+    found = {language_of(own) for own in sentences if HAN.search(own) or len(own.split()) > 1}
+    return found >= set(Language)
 
 
 def sealed(part: str) -> str:

@@ -7,7 +7,11 @@ from typing import Any
 
 import discord
 
+from bot.locale.catalogue import say
 from model.errors import FanyiError
+from model.text.markup.parser import mask_markup
+from model.text.masks import Masks
+from model.translation import Translation
 from model.wording import abridged
 
 MESSAGE_LIMIT = 2000
@@ -31,7 +35,7 @@ def channel_list(channels: frozenset[int]) -> str:
 
 def as_file(content: bytes, name: str) -> discord.File:
     # Discord previews a text file with no Markdown, which would uncover the spoilers in it.
-    covered = b"||" in content and not re.search(r"\.zip(\.[0-9]+)?$", name)
+    covered = b"||" in content and not re.search(r"\.(zip(\.[0-9]+)?|docx|xlsx)$", name)
     return discord.File(io.BytesIO(content), name, spoiler=covered)
 
 
@@ -54,6 +58,11 @@ class Rendered:
             return f"{bool(self.heading):d}{bool(self.notice):d}"
         return "embed" if length(self.text) <= EMBED_LIMIT else "file"
 
+    @property
+    def needs(self) -> list[str]:
+        """The permissions that its form takes."""
+        return {"embed": ["embed_links"], "file": ["attach_files"]}.get(self.form, [])
+
     def arguments(self) -> dict[str, Any]:
         """For `send`."""
         if self.form == "embed":
@@ -62,6 +71,20 @@ class Rendered:
             file = as_file(self.text.encode(), "translation.txt")
             return {"content": self.around(None), "file": file}
         return {"content": self.around(self.text)}
+
+
+def rendered(translation: Translation, locale: discord.Locale) -> Rendered:
+    notice = translation.notice
+    return Rendered(translation.marked or translation.text, say(locale, notice) if notice else None)
+
+
+def without_previews(text: str) -> str:
+    """Discord shows no preview of a link in angle brackets."""
+    masks = Masks()
+    masked = mask_markup(text, masks)
+    for span in masks.spans.values():
+        span.text = re.sub(r"^(https?://.*)|(?<=^\]\()(https?://\S*)(?=\)$)", r"<\g<0>>", span.text)
+    return masks.unmask(masked)
 
 
 async def read_back(message: discord.Message, form: str) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 import typer
 from redis import RedisError
@@ -13,14 +14,14 @@ from model.store.loading import load_translator
 from model.translation import Request
 from worker.queues.chat.client import ChatClient
 from worker.queues.connection import connect
-from worker.queues.heartbeats import alive
+from worker.queues.heartbeats import Role, alive
 from worker.settings import Settings, load_settings
 
 SAMPLE = "Thank you."
 
 
 def doctor() -> None:
-    """Check the model, Redis, the workers and the token."""
+    """Check the model, Redis, the workers, the trainer, the token and its intent."""
 
     raise typer.Exit(0 if examine(load_settings()) else 1)
 
@@ -41,32 +42,50 @@ def check_redis(settings: Settings) -> str:
     return f"version {info['redis_version']}, append-only file {append_only}"
 
 
-def check_workers(settings: Settings) -> str:
+def count_running(role: Role, settings: Settings) -> int:
     try:
-        url = require_queue(settings)
-        workers = alive(connect(url), "worker")
+        count = len(alive(connect(require_queue(settings)), role))
     except (FanyiError, RedisError):
-        raise FanyiError("They can't be checked until Redis answers.") from None
-    if not workers:
-        raise FanyiError("None is running: start one with `fanyi worker`.")
-    with ChatClient(url, settings.fanyi_queue_limit) as queue:
+        raise FanyiError("This can't be checked until Redis answers.") from None
+    if not count:
+        raise FanyiError(
+            f"None is running: start one with `fanyi {role}`, or see `docker compose logs {role}`."
+        )
+    return count
+
+
+def check_workers(settings: Settings) -> str:
+    count = count_running("worker", settings)
+    with ChatClient(require_queue(settings), settings.fanyi_queue_limit) as queue:
         (translation,) = queue.submit([SAMPLE], None).result()
-    return f"{len(workers)} running; through the queue, {SAMPLE} → {translation.text}"
+    return f"{count} running; through the queue, {SAMPLE} → {translation.text}"
+
+
+def check_trainer(settings: Settings) -> str:
+    return f"{count_running('trainer', settings)} running"
 
 
 def check_discord(settings: Settings) -> str:
-    from bot.service import check_token, require_token
+    from bot.gateway import check_intent
+    from bot.service import application_of, require_token
     from bot.token import invite_link
 
-    token = require_token(settings)
-    link = invite_link(token, settings.fanyi_read_messages)
-    return f"it belongs to {asyncio.run(check_token(token))}; invite it with {link}"
+    if not settings.discord_token:
+        with suppress(FanyiError):  # under Compose, only the bot's container has the token
+            count_running("bot", settings)
+            return "not set here, but a bot is connected"
+    token, reads = require_token(settings), settings.fanyi_read_messages
+    application = asyncio.run(application_of(token))
+    check_intent(application, reads)
+    intent = ", and may read messages" * reads
+    return f"it belongs to {application.name}{intent}; invite it with {invite_link(token, reads)}"
 
 
 CHECKS: dict[str, Callable[[Settings], str]] = {
     "Model": check_model,
     "Redis": check_redis,
     "Workers": check_workers,
+    "Trainer": check_trainer,
     "Token": check_discord,
 }
 

@@ -6,14 +6,17 @@ from typing import Annotated
 
 import typer
 
-from cli.destination import Destination
-from cli.job_result import deliver, wait_for_output, wait_for_plan
+from cli.files.destination import Destination, review_destination
+from cli.files.folders import FolderDestination
+from cli.files.job_result import deliver, wait_for_output, wait_for_plan
 from cli.local_queue import require_queue
 from cli.options import (
     ForceOption,
     JsonOption,
     OutputOption,
+    ReviewOption,
 )
+from model.errors import FanyiError
 from worker.queues.bulk.client import JobClient
 from worker.queues.bulk.job import TERMINAL
 from worker.settings import load_settings
@@ -24,7 +27,6 @@ JobId = Annotated[str, typer.Argument(metavar="ID")]
 
 
 def open_jobs() -> JobClient:
-
     settings = load_settings()
     return JobClient(require_queue(settings), settings)
 
@@ -60,6 +62,7 @@ def list_jobs(as_json: JsonOption = False) -> None:
 def fetch(
     job_id: JobId,
     output: OutputOption = None,
+    review: ReviewOption = None,
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -67,8 +70,12 @@ def fetch(
 
     jobs = open_jobs()
     record = jobs.get(TERMINAL, job_id).record
-    destination = Destination(output, Path(wait_for_plan(record, jobs).output_name), force)
-    deliver(*wait_for_output(record, jobs), destination, as_json)
+    if review and not record.options.review:
+        raise FanyiError("That job was queued without --review, so it has no such list.")
+    kind = FolderDestination if record.is_folder else Destination
+    destination = kind(output, Path(wait_for_plan(record, jobs).output_name), force)
+    listing = review_destination(review, force)
+    deliver(wait_for_output(record, jobs), destination, listing, as_json)
 
 
 @jobs_app.command()

@@ -15,15 +15,20 @@ from cli.local_queue import find_queue
 from cli.options import (
     GlossaryOption,
     JsonOption,
+    MemoryOption,
     ModelOption,
+    ServerOption,
     TargetOption,
 )
+from cli.servers import server_terms
 from model.errors import FanyiError
 from model.files import decode_text
 from model.language import Language
 from model.store.loading import load_translator
+from model.text.memory.memory import Memory
 from model.translation import MAX_CHARACTERS, Request, Translate, Translation
-from worker.formats.glossary_file import read_glossary
+from worker.formats.tables.glossary_file import read_glossary
+from worker.formats.tables.memory_file import read_memory
 from worker.queues.chat.client import ChatClient
 from worker.settings import Settings, load_settings
 
@@ -36,28 +41,40 @@ def translate(
     text: Annotated[str | None, typer.Argument(help="Without it, each line of stdin.")] = None,
     to: TargetOption = None,
     glossary: GlossaryOption = None,
+    memory: MemoryOption = None,
+    server: ServerOption = None,
     model: ModelOption = None,
     pinyin: Annotated[bool, typer.Option("--pinyin", help="Add the Chinese in pinyin.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Translate one message, or each line of stdin."""
 
-    terms = read_glossary(glossary) if glossary else ()
-    only = None if text is None else Request(checked_argument(text), to, terms)
-    with open_translator(load_settings(), model) as translate_all:
+    settings, known = load_settings(), Memory(read_memory(memory) if memory else ())
+    terms = (read_glossary(glossary) if glossary else ()) + server_terms(
+        server, settings, bool(model)
+    )
+
+    def requests(texts: list[str]) -> list[Request]:
+        entries = known.entries_for(text for text in texts if len(text) <= MAX_CHARACTERS)
+        return [Request(text, to, terms, entries) for text in texts]
+
+    only = None if text is None else requests([checked_argument(text)])[0]
+    with open_translator(settings, model, server) as translate_all:
         if only:
             show(only.text, translate_all([only])[0], as_json, pinyin, None)
             return
         number = 0
         for lines in stdin_lines():
-            results = translate_all([Request(line, to, terms) for line in lines])
+            results = translate_all(requests(lines))
             for line, result in zip(lines, results, strict=True):
                 number += 1
                 show(line, result, as_json, pinyin, number)
 
 
 @contextmanager
-def open_translator(settings: Settings, model: Path | None) -> Iterator[Translate]:
+def open_translator(
+    settings: Settings, model: Path | None, server: int | None
+) -> Iterator[Translate]:
     url = None if model else find_queue(settings)
     if not url:
         yield load_translator(settings.store.locate(model), settings.fanyi_threads).translate
@@ -67,7 +84,7 @@ def open_translator(settings: Settings, model: Path | None) -> Iterator[Translat
             translation
             for texts in in_chunks([request.text for request in requests])
             for translation in queue.submit(
-                texts, requests[0].target, requests[0].glossary
+                texts, requests[0].target, requests[0].glossary, None, requests[0].memory, server
             ).result()
         ]
 

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from cli.local_queue import SOCKET_LINK, server_command
+from cli.local_queue import SOCKET_LINK, how_to_repair, server_command
 from cli.supervisor import Child, supervise
 from worker.logs import start_logging
 from worker.settings import Settings, SetupError, load_settings
@@ -44,7 +44,9 @@ def run_everything(settings: Settings) -> None:
         if not url:
             private = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fanyi-"))
             socket_path, link = Path(private) / "redis.sock", home / SOCKET_LINK
-            children.append(Child("queue", server_command(home, socket_path)))
+            children.append(
+                Child("queue", server_command(home, socket_path), advice=how_to_repair(home))
+            )
             link.unlink(missing_ok=True)
             link.symlink_to(socket_path)
             cleanup.callback(link.unlink, missing_ok=True)

@@ -2,11 +2,16 @@
 
 import ctypes
 import os
+import platform
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from numpy._core._multiarray_umath import __cpu_features__
+
+from model.errors import FanyiError
 
 
 def processor_traits() -> set[str]:
@@ -14,13 +19,21 @@ def processor_traits() -> set[str]:
     return set(cpu_info.read_text().split()) if cpu_info.exists() else set()
 
 
-def has_8_bit_kernels() -> bool:
-    return "avx2" in processor_traits()
+def check_platform() -> None:
+    """Paddle would die with no word on an older processor, and elsewhere it lacks oneDNN."""
+    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
+        raise FanyiError("Fanyi's models run only on Linux for x86-64; here, use Docker Compose.")
+    # NumPy asks the processor itself. Under an emulator, /proc/cpuinfo tells of the host.
+    if not __cpu_features__["AVX2"] or {"sse2", "avx2"} & processor_traits() == {"sse2"}:
+        raise FanyiError(
+            "Fanyi's models need a processor, or an emulator, with AVX2, and this has none."
+        )
 
 
 def start_paddle(threads: int) -> None:
     """Call this first, on the main thread: the maths libraries read their settings on import."""
-    if {"AuthenticAMD", "avx2"} <= processor_traits():
+    check_platform()
+    if "AuthenticAMD" in processor_traits():
         # The MKL inside Paddle takes a 4x slower path on AMD unless it is told to use AVX2.
         os.environ.setdefault("MKL_DEBUG_CPU_TYPE", "5")
     os.environ.setdefault("GLOG_minloglevel", "2")

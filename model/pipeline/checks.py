@@ -7,7 +7,7 @@ import regex
 from model.language import Language
 from model.pipeline.number_checks import NumberComparison
 from model.pipeline.placeholders import TAG, Prompt
-from model.text.english.words import ENGLISH_GRAMMAR
+from model.text.english.words import ENGLISH_GRAMMAR, is_everyday
 from model.text.markup.parser import has_markup
 from model.text.negation import changes_negation
 from model.text.quantities.clock import changes_time
@@ -49,6 +49,7 @@ STUTTER = regex.compile(r"(\p{Han}{2,12}|[a-z]{5,40})\1|(?![哈呵嘿嘻呜啊])
 ANY_REPEAT = regex.compile(r"(\w)\1{2}|(\w[\w ]{1,40}?)\W*\2")
 SEPARATOR = regex.compile(r"[\s,，、]")
 WORD = regex.compile(r"[\p{Latin}0-9']+")
+MARKED_WORDS = regex.compile(r"<b[0-9]> ?([A-Z][a-z]+(?: [A-Z][a-z]+)+) ?</b")
 ENGLISH_RUN = regex.compile(r"[a-z']+(?: [a-z']+)+")
 
 
@@ -70,7 +71,8 @@ def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> 
         Fault.NEGATION: changes_negation(source, words, into),
         Fault.STUTTER: bool(STUTTER.search(squeezed) and not ANY_REPEAT.search(source.lower())),
         Fault.SHORT: source_size >= 5 and size(words) < 0.45 * source_size,
-        Fault.UNTRANSLATED: is_untranslated(source, words, into),
+        Fault.UNTRANSLATED: is_untranslated(source, words, into)
+        or copies_marked_words(prompt.text, output),
     }
     return {fault for fault, present in found.items() if present}
 
@@ -94,6 +96,12 @@ def has_loop(squeezed: str, source: str) -> bool:
 
 def loses_latin_word(source: str, output: str) -> bool:
     return any(word not in output.lower() for word in LATIN_RUN.findall(source.lower()))
+
+
+def copies_marked_words(source: str, output: str) -> bool:
+    """The network takes a marked phrase with capitals for a name: <b0>Clay Oven</b0>."""
+    phrases = MARKED_WORDS.findall(output) if HAN.search(output) else []
+    return any(p in source and all(map(is_everyday, p.split())) for p in phrases)
 
 
 def is_untranslated(source: str, output: str, into: Language) -> bool:

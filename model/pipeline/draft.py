@@ -20,6 +20,7 @@ from model.text.glossary import Glossary
 from model.text.markup.parser import mask_markup
 from model.text.markup.tokens import mask_leftovers
 from model.text.masks import MASK, MASK_RANGE, Kind, Masks, splice
+from model.text.memory.memory import Memory
 from model.text.normalise import for_network, narrow, tidy_typing
 from model.text.script import HAN, LETTER
 from model.text.typography import typeset
@@ -51,7 +52,12 @@ class Segment:
 
 class Draft:
     def __init__(
-        self, message: str, target: Target | None, glossary: Glossary, pause: Pause = no_pause
+        self,
+        message: str,
+        target: Target | None,
+        glossary: Glossary,
+        pause: Pause = no_pause,
+        memory: Memory | None = None,
     ) -> None:
         self.message, self.pause = message, pause
         self.budget = Budget(0)
@@ -74,6 +80,9 @@ class Draft:
         if is_third_script(text):
             self.unchanged = Unchanged.THIRD_SCRIPT
             return
+        if memory and (recalled := memory.mask(text, self.target, self.masks)) != text:
+            text = recalled
+            self.sentences.append(Sentence())  # so that a doubt is not taken to be about all of it
         text = glossary.mask(text, self.target, self.masks)
         if self.into is Language.CHINESE:
             text = MENU_PATH.sub(self.hold_menu_path, text)

@@ -12,6 +12,7 @@ from model.pipeline.fallbacks import around_masks, by_clause
 from model.pipeline.term_forms import inflect_terms
 from model.text.glossary import Glossary
 from model.text.masks import MASK
+from model.text.memory.memory import Memory
 from model.translation import Pause, Request, Translation, no_pause
 
 WORTH_SPLITTING = {Fault.SHORT, Fault.NUMBER_INVENTED, Fault.NEGATION}
@@ -36,8 +37,11 @@ class Translator:
         # Looking a glossary up hashes all its terms, so it is done once for those that share it.
         shared = {id(request.glossary): request.glossary for request in requests}
         glossaries = {key: compile_glossary(terms) for key, terms in shared.items()}
+        entries = {id(request.memory): request.memory for request in requests}
+        memories = {key: Memory(own) for key, own in entries.items()}
         drafts = [
-            self.draft(request, glossaries[id(request.glossary)], pause) for request in requests
+            self.draft(r, glossaries[id(r.glossary)], memories[id(r.memory)], pause)
+            for r in requests
         ]
         while segments := [segment for draft in drafts for segment in draft.waiting]:
             for draft in drafts:
@@ -57,8 +61,8 @@ class Translator:
             groups.setdefault(id(writer), (writer, []))[1].append(segment)
         return list(groups.values())
 
-    def draft(self, request: Request, glossary: Glossary, pause: Pause) -> Draft:
-        return Draft(request.text, request.target, glossary, pause)
+    def draft(self, request: Request, glossary: Glossary, memory: Memory, pause: Pause) -> Draft:
+        return Draft(request.text, request.target, glossary, pause, memory)
 
 
 def settle(segment: Segment, attempt: Attempt | None) -> None:

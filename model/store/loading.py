@@ -7,7 +7,7 @@ from model.decoding.sentence_translator import SentenceTranslator
 from model.language import Language
 from model.networks.checkpoint import BUNDLED, read_config, read_weights
 from model.networks.lstm.vocabulary import VOCABULARIES
-from model.networks.runtime import has_8_bit_kernels, release_free_memory, start_paddle
+from model.networks.runtime import release_free_memory, start_paddle
 from model.networks.transformer.definition import weight_shapes
 from model.networks.transformer.inference.ranges import read_ranges
 from model.networks.transformer.vocabulary import MarianVocabulary
@@ -45,7 +45,7 @@ def load_sentence_translator(
     start_paddle(threads)
     from model.networks.transformer.inference.engine import MarianEngine
 
-    ranges = ranges if has_8_bit_kernels() and not exact else {}
+    ranges = {} if exact else ranges
     engine = MarianEngine(config, weights, ranges, threads)
     return SentenceTranslator(engine, vocabulary, *about)
 

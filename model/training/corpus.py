@@ -3,21 +3,21 @@
 import hashlib
 import io
 import re
-import zipfile
-import zlib
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from model.archives import SIGNATURES, Archive
 from model.errors import FanyiError
-from model.files import check_size, column_label, decode_text, read_bytes
+from model.files import column_label, decode_text, read_bytes
 from model.language import Language
 from model.text.chinese.conversion import to_simplified
 from model.text.script import HAN
 from model.wording import Phrase, abridged, phrase
 
 MAX_MEBIBYTES = 200
+MAX_LINES = 2_000_000
 MAX_LINE_CHARACTERS = 10_000
 LISTED_LINES = 20
 
@@ -67,8 +67,12 @@ def read_corpus(path: Path) -> Corpus:
 
 
 def corpus_from_bytes(content: bytes, name: str) -> Corpus:
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(SIGNATURES):
         content = unzip(content, name)
+    if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
+        raise FanyiError(
+            "{name} has more than the limit of {limit:,} lines.", name=name, limit=MAX_LINES
+        )
     corpus = parse_corpus(decode_text(content, name))
     if not corpus.pairs:
         raise FanyiError("{name} has no line with English, a tab and Chinese.", name=name)
@@ -77,25 +81,15 @@ def corpus_from_bytes(content: bytes, name: str) -> Corpus:
 
 def unzip(content: bytes, name: str) -> bytes:
     """The one text file in the zip, apart from Tatoeba's _about.txt and hidden files."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            texts = [
-                n for n in archive.namelist() if re.search(r"(?i)(^|/)[^_./][^/]*\.t(xt|sv)$", n)
-            ]
-            if len(texts) != 1:
-                raise FanyiError(
-                    "{name} must hold one .txt or .tsv file, and has {count}.",
-                    name=name,
-                    count=len(texts),
-                )
-            check_size(
-                phrase("{name}, unpacked,", name=name),
-                archive.getinfo(texts[0]).file_size,
-                MAX_MEBIBYTES,
-            )
-            return archive.read(texts[0])
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
-        raise FanyiError("{name} is a damaged or encrypted zip file.", name=name) from None
+    archive = Archive(content, name, MAX_MEBIBYTES)
+    texts = [
+        path for path in archive.entries if re.search(r"(?i)(^|/)[^_./][^/]*\.t(xt|sv)$", path)
+    ]
+    if len(texts) != 1:
+        raise FanyiError(
+            "{name} must hold one .txt or .tsv file, and has {count}.", name=name, count=len(texts)
+        )
+    return archive.read(texts[0])
 
 
 def parse_corpus(text: str) -> Corpus:

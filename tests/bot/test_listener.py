@@ -1,22 +1,13 @@
 """Automatic channels and flag reactions."""
 
 import re
+from datetime import timedelta
 
+import discord
 import pytest
 
 from tests.support.discord_server import open_server
-
-
-@pytest.fixture
-async def reading(queue, stack):
-    async with open_server(queue, stack.jobs(fanyi_read_messages=True)) as server:
-        yield server
-
-
-@pytest.fixture
-async def automatic(reading):
-    await reading.manage("settings automatic", enabled=True)
-    return reading
+from worker.queues.chat.client import ChatClient
 
 
 def said(server):
@@ -107,3 +98,76 @@ async def test_missing_permissions_are_named_and_only_once(automatic):
         await automatic.member.send(automatic.channel, "I love you.")
     assert [text.endswith(names) for text in said(automatic)] == [True]
     assert len(automatic.env.errors) == 1
+
+
+async def test_forwards_polls_and_if_asked_bots_are_translated_with_buttons(automatic):
+    elsewhere = automatic.guild.create_text_channel("other")
+    await automatic.member.forward(
+        await automatic.member.send(elsewhere, "I love you."), automatic.channel
+    )
+    await automatic.manage("settings automatic", enabled=True, bots=True)
+    feed = automatic.guild.create_webhook(automatic.channel)
+    await feed.send(embed=discord.Embed(description="我爱你。"))
+    poll = discord.Poll("I love you.", timedelta(hours=1)).add_answer(text="7")
+    await (await automatic.env.bot.fetch_webhook(feed.id)).send(poll=poll)
+    await automatic.env.settle()
+    await feed.send("I love you.")  # as a bridge would repeat our reply
+    assert said(automatic) == ["我爱你。", "I love you.", "我爱你。\n- 7"]
+    answer = await automatic.press(automatic.public_messages()[0], "Pinyin")
+    assert answer.response.content == "wǒ ài nǐ."
+
+
+async def test_a_reply_that_a_moderator_removed_stays_removed(automatic):
+    message = await automatic.member.send(automatic.channel, "I love you.")
+    automatic.env.backend.delete_message(automatic.channel.id, automatic.public_messages()[0].id)
+    for text in ("🎉", "I have 7 books.", "I have 8 books."):
+        await automatic.member.edit(message, text)
+    assert said(automatic) == []
+
+
+async def test_a_muted_member_gets_no_post_by_editing(automatic):
+    message = await automatic.member.send(automatic.channel, "🎉")
+    await automatic.deny(automatic.member, send_messages=False)
+    await automatic.member.edit(message, "I love you.")
+    assert said(automatic) == []
+
+
+@pytest.mark.parametrize(("method", "expected"), [("DELETE", []), ("PATCH", ["我爱你。"])])
+async def test_what_discord_refuses_once_is_tried_again(automatic, method, expected):
+    message = await automatic.member.send(automatic.channel, "I have 77 books.")
+    automatic.env.inject_error(method, "/channels/*/messages/*", status=503)
+    member = automatic.member
+    await (member.delete(message) if method == "DELETE" else member.edit(message, "I love you."))
+    assert "77" in said(automatic)[0]
+    await automatic.tick_until(lambda: said(automatic) == expected)
+
+
+async def test_changes_while_redis_restarts_are_made_afterwards(host):
+    redis = host.start_redis()
+    host.start_worker()
+    with ChatClient(host.url, 500) as queue:
+        async with open_server(queue, host.jobs(fanyi_read_messages=True)) as server:
+            await server.manage("settings automatic", enabled=True)
+            first, second = [
+                await server.member.send(server.channel, f"I have {n} books.") for n in (77, 88)
+            ]
+            redis.terminate()
+            redis.wait()
+            await server.member.delete(first)
+            await server.member.edit(second, "I love you.")
+            await server.member.send(server.channel, "我爱你。")
+            host.start_redis()
+            await server.tick_until(lambda: "I love you." in said(server))
+            assert [text for text in said(server) if text[0] != "-"] == ["我爱你。", "I love you."]
+
+
+async def test_a_restart_catches_up_on_what_happened_meanwhile(automatic):
+    member, channel = automatic.member, automatic.channel
+    first, second, _ = [await member.send(channel, f"I have {n} books.") for n in (77, 88, 99)]
+    await automatic.env.bot.remove_cog("ListenerCog")
+    await member.delete(first)
+    await member.edit(second, "I love you.")
+    await member.send(channel, "我爱你。")
+    await automatic.restart()
+    edited, untouched, missed = said(automatic)
+    assert (edited, "99" in untouched, missed) == ("我爱你。", True, "I love you.")

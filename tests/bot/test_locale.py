@@ -16,7 +16,8 @@ from model.training.corpus import corpus_from_bytes
 from model.wording import phrase
 from tests.support.discord_server import replies
 from tests.support.paths import ROOT
-from worker.queues.bulk.job import Summary, progress
+from worker.queues.bulk.job import progress
+from worker.queues.bulk.summary import Summary
 
 
 def english_in(text):
@@ -82,7 +83,7 @@ def test_a_bad_corpus_is_refused_in_chinese():
 async def test_a_term_is_confirmed_as_it_was_typed(server, locale):
     locale("zh-CN")
     answer = await server.manage("glossary add", term="七天", translation="seven days")
-    assert answer == "已保存。术语表现有 1 条\n- 七天 → seven days"
+    assert answer == "已保存。术语表现有 1 条\n- 七天 ⇄ seven days"
 
 
 async def test_every_command_is_named_and_described_in_both_scripts(server):
@@ -104,7 +105,11 @@ async def test_replies_follow_the_users_locale(server, locale):
     locale("zh-TW")
     (reply,) = replies(await server.translate(text="I love you."))
     assert reply.content == "我愛你。"
-    assert [button["label"] for button in reply.components[0]["components"]] == ["回譯", "拼音"]
+    assert [button["label"] for button in reply.components[0]["components"]] == [
+        "回譯",
+        "拼音",
+        "改正",
+    ]
     locale("zh-CN")
     for command in ("help", "status", "settings me", "jobs", "forget"):
         content = replies(await server.slash(command))[0].content

@@ -22,7 +22,7 @@ from model.text.glossary import Term, fold
 from model.wording import ENGLISH
 from tests.support.discord_server import Server, open_server, replies
 from tests.support.paths import FIXTURES
-from worker.formats.glossary_file import parse_glossary, write_glossary
+from worker.formats.tables.glossary_file import parse_glossary, write_glossary
 from worker.queues.glossaries import GlossaryStore
 from worker.settings import SetupError
 
@@ -72,7 +72,7 @@ async def test_a_bad_or_oversized_import_changes_nothing(server):
     many = "".join(f"term{n},词\n" for n in range(5000)).encode()
     assert "none was added" in await server.manage("glossary import", file=("a.csv", many))
     assert "line 2" in await server.manage("glossary import", file=("a.csv", "a,甲\n,乙".encode()))
-    assert (await server.manage("glossary list")).endswith("all: 1\n- mob → 怪物")
+    assert (await server.manage("glossary list")).endswith("all: 1\n- mob ⇄ 怪物")
     assert len(server.env.errors) == 2
 
 
@@ -208,11 +208,11 @@ def test_settings_and_a_glossary_of_version_1_open(idle_host):
         idle_host.redis.hset(key, mapping=fields)
     server, user = PreferenceStore(idle_host.redis).read(1, 2)
     assert server == Preferences(
-        Target.TRADITIONAL, True, frozenset({10, 11}), frozenset({12}), "a1"
+        Target.TRADITIONAL, True, frozenset({10, 11}), frozenset({12}), revision="a1"
     )
     assert user == Preferences(Target.SIMPLIFIED, False)
     assert GlossaryStore(idle_host.redis).terms(1, "a1") == (
         Term("Creeper", "苦力怕"),
         Term("Steve", ""),
     )
-    assert ReplyStore(idle_host.redis).read(3) == {"auto:zh": 4, "en": 0}
+    assert ReplyStore(idle_host.redis).load(12, 3).by_cause == {"auto:zh": 4, "en": 0}

@@ -5,8 +5,7 @@ import re
 import pytest
 from discord import Locale
 
-from bot.ui.rendering import Rendered
-from bot.ui.reply_buttons import with_notice
+from bot.ui.rendering import Rendered, rendered
 from model.language import Target
 from model.translation import Translation
 from tests.support.discord_server import open_server, replies, whole_text
@@ -85,11 +84,9 @@ async def test_an_outage_is_one_sentence_and_a_modals_text_is_given_back(host):
 
 
 def test_doubt_is_marked_under_the_text():
-    translation = Translation("你好", Target.SIMPLIFIED, 0.1, doubtful=True)
+    translation = Translation("你好", Target.SIMPLIFIED, 0.1, ("你好",))
     assert (
-        with_notice(translation, Locale.chinese)
-        .arguments()["content"]
-        .startswith("你好\n-# Unsure")
+        rendered(translation, Locale.chinese).arguments()["content"].startswith("你好\n-# Unsure")
     )
 
 

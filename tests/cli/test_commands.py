@@ -46,7 +46,12 @@ def test_json_glossary_script_and_pinyin(stack, tmp_path):
     assert "末影龍" in record.pop("text")
     assert "mò yǐng lóng" in record.pop("pinyin")
     assert 0 < record.pop("confidence") <= 1
-    assert record == {"to": "zh-Hant", "doubtful": False, "unchanged": None}
+    assert record == {
+        "to": "zh-Hant",
+        "doubtful": False,
+        "doubtful_sentences": [],
+        "unchanged": None,
+    }
 
 
 @pytest.mark.parametrize(
@@ -99,8 +104,17 @@ def test_evaluate_scores_only_the_share_asked_for(host, translate):
 
 
 def test_doctor_passes_a_healthy_setup(stack):
-    done = stack.run("doctor", REDIS_URL=stack.url, DISCORD_TOKEN=TOKEN)
-    assert [line[:2] for line in done.stdout.splitlines()] == ["ok"] * 4
+    trainer, environment = (
+        stack.start_service("trainer"),
+        {"REDIS_URL": stack.url, "DISCORD_TOKEN": TOKEN},
+    )
+    done = stack.run("doctor", **environment)
+    trainer.terminate()
+    assert (
+        "Message Content Intent"
+        in stack.run("doctor", FANYI_READ_MESSAGES="true", **environment).stdout
+    )
+    assert [line[:2] for line in done.stdout.splitlines()] == ["ok"] * 5
     assert done.returncode == 0
     assert f"client_id={BOT_ID}" in done.stdout
 
@@ -109,12 +123,12 @@ def test_doctor_says_what_to_do(host):
     host.start_redis()
     done = host.run("doctor", REDIS_URL=host.url, FANYI_MODEL="nowhere")
     assert done.returncode == 1
-    assert [line[:2] for line in done.stdout.splitlines()] == ["FA", "ok", "FA", "FA"]
+    assert [line[:2] for line in done.stdout.splitlines()] == ["FA", "ok", "FA", "FA", "FA"]
     assert "`fanyi worker`" in done.stdout
     assert "discord.com/developers" in done.stdout
 
 
 def test_neither_help_nor_the_bot_loads_paddle():
-    code = "import sys, cli.main, bot.service\n"
+    code = "import sys, cli.app, bot.service\n"
     code += "sys.exit('paddle' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

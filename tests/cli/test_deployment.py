@@ -4,15 +4,10 @@ import os
 import signal
 from pathlib import Path
 
-import yaml
-
 from benchmarks.cluster import FANYI, wait_for
-from tests.support.paths import ROOT
-from tests.support.services import BOT_ID, TOKEN
+from tests.support.services import BOT_ID, SERVICES, TOKEN
 from worker.queues.connection import connect
 from worker.queues.heartbeats import alive
-
-SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 
 def start_up(host, **environment):
@@ -33,6 +28,7 @@ def test_up_without_a_token_runs_a_private_queue_and_restarts_what_dies(host):
     wait_for(lambda: alive(redis, "trainer"))
     assert "discord.com/developers/applications" in host.log
     assert redis.config_get("port", "appendonly") == {"port": "0", "appendonly": "yes"}
+    assert redis.config_get("slowlog-log*") == {"slowlog-log-slower-than": "-1"}
     for private in (socket_path, socket_path.parent, host.folder / "home" / "redis"):
         assert private.stat().st_mode & 0o077 == 0
     assert "already running" in host.run("up").stderr
@@ -77,6 +73,7 @@ def test_the_commands_in_the_compose_file_translate(host):
     host.start_redis(SERVICES["redis"]["command"])
     assert healthy("redis", "-p", str(host.port))
     assert host.redis.info("persistence")["aof_enabled"]
+    assert host.redis.config_get("slowlog-log*") == {"slowlog-log-slower-than": "-1"}
     assert not healthy("worker")
     host.start_worker(SERVICES["worker"]["command"])
     assert healthy("worker")

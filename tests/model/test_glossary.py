@@ -13,7 +13,7 @@ from model.text.markup.parser import mask_markup
 from model.text.masks import Masks
 from model.translation import Request
 from tests.support.decoders import ScriptedDecoder
-from worker.formats.glossary_file import parse_glossary, read_glossary, write_glossary
+from worker.formats.tables.glossary_file import parse_glossary, read_glossary, write_glossary
 
 GLOSSARY = Glossary(
     Term(*row.split(","))

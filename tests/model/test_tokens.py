@@ -1,7 +1,7 @@
 """Only what is plainly words, numbers and sentence punctuation goes to the network."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from model.pipeline.translator import Translator
@@ -57,7 +57,7 @@ def test_a_colour_and_its_reset_leave_the_sentence_whole(translate):
     assert rest.startswith("猫&r")
 
 
-NAMES = st.sampled_from(["zq", "Xq", "vz9", "Q", "z7"])
+NAMES = st.sampled_from(["zq", "Xq", "vz9", "Qz", "z7"])
 JOINTS = st.text("!#$%&*+./:;=?@\\^_|~-", min_size=1, max_size=2)
 
 
@@ -67,6 +67,7 @@ JOINTS = st.text("!#$%&*+./:;=?@\\^_|~-", min_size=1, max_size=2)
 )
 def test_no_symbol_inside_a_token_is_lost_or_made_full_width(decoder, first, rest, in_chinese):
     token = first + "".join(rest)
+    assume(all(token.count(mark) < 2 for mark in "*_~|"))  # Discord reads a pair as emphasis
     message = f"请打开 {token} 看看" if in_chinese else f"Please open {token} and look"
     (result,) = Translator.using(BadDecoder(decoder.vocabulary)).translate([Request(message)])
     symbols = iter(result.text)

@@ -42,6 +42,14 @@ class Server:
         own = (m for m in self.channel.history() if m.author.id == self.env.bot.user.id)
         return [message for message in own if not message.flags.ephemeral]
 
+    async def press(self, reply, label, member=None):
+        return await (member or self.member).click(getattr(reply, "message", reply), label=label)
+
+    def said(self, channel=None):
+        """The text of all that the bot and its webhooks have posted there."""
+        posts = (channel or self.channel).history()
+        return [post.content for post in posts if post.author.bot and not post.flags.ephemeral]
+
     async def translate(self, **options):
         return await self.member.slash(self.channel, "translate", **options)
 
@@ -69,7 +77,15 @@ class Server:
 async def open_server(queue, jobs, consent=True):
     # Each simulation hands out the same ids, so it must not find the last one's records.
     with suppress(RedisError):
-        for pattern in ("server:*", "glossary:*", "user:*", "answers:*", "job*"):
+        for pattern in (
+            "server:*",
+            "glossary:*",
+            "memory:*",
+            "suggestions:*",
+            "user:*",
+            "answers:*",
+            "job*",
+        ):
             for key in queue.redis.keys(f"fanyi:{pattern}"):
                 queue.redis.delete(key)
     approved = discord.Intents.default()
@@ -80,6 +96,10 @@ async def open_server(queue, jobs, consent=True):
         yield Server(env)
     finally:
         await env.shutdown()
+
+
+def labels(reply):
+    return [button["label"] for row in reply.components for button in row["components"]]
 
 
 def replies(result):

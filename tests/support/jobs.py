@@ -5,7 +5,7 @@ import json
 import re
 
 from worker.queues.app import BULK
-from worker.queues.bulk.job import new_record
+from worker.queues.bulk.job import Inputs, new_record
 from worker.queues.bulk.options import Options
 from worker.tasks.bulk.piece import PLAN
 from worker.tasks.bulk.task import run_piece
@@ -25,7 +25,7 @@ def assert_complete(output, count):
 
 def submit(jobs, content, owner="1", name="a.txt", glossary=()):
     record = new_record(owner, name, Options(), jobs.settings)
-    jobs.submit(record, content, glossary)
+    jobs.submit(record, Inputs(content, glossary))
     return record.id
 
 

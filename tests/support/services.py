@@ -5,10 +5,14 @@ import json
 import subprocess
 from pathlib import Path
 
+import yaml
+
 from benchmarks.cluster import FANYI, Cluster
+from tests.support.paths import ROOT
 from worker.queues.bulk.client import JobClient
 from worker.settings import Settings
 
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 BOT_ID = 123456789012345678
 TOKEN = f"{base64.urlsafe_b64encode(str(BOT_ID).encode()).decode().rstrip('=')}.made.up"
 

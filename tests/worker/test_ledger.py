@@ -54,7 +54,9 @@ def let_die(jobs, holder):
 
 
 def answer(piece, text):
-    piece.store_results(chunk := piece.chunk(), dict.fromkeys(chunk, Result(text, False, False)))
+    piece.store_results(
+        chunk := piece.chunk(), dict.fromkeys(chunk.counts, Result(text, False, False))
+    )
 
 
 def test_a_job_goes_from_waiting_to_done_and_keeps_only_its_output(jobs, translate_all):
@@ -257,6 +259,15 @@ def test_jobs_stored_in_version_1_open_and_finish(jobs, translate_all):
     work(jobs, translate_all)
     assert jobs.output(done).decode() == "我爱你。"
     assert jobs.output(jobs.get("1", half_done.record.id)).decode() == "苦力怕\n我爱你。"
+
+
+def test_jobs_stored_in_version_2_finish_with_their_column_and_glossary(jobs, translate_all):
+    for command in json.loads((FIXTURES / "jobs-v2.json").read_text()):
+        jobs.ledger.redis.execute_command(*command)
+    jobs.ledger.sweep()
+    work(jobs, translate_all)
+    outputs = [jobs.output(job).decode("utf-8-sig") for job in jobs.owned_by("1")]
+    assert outputs == ["a,b,b (zh)\nHi you,zork,佐克\n"] * 2
 
 
 def test_a_real_worker_finishes_a_job_that_version_1_left_queued(idle_host):

@@ -72,7 +72,7 @@ HANDLE = (
 # Games' codes: Minecraft's and its plugins', Paradox's, Patchouli's, RPG Maker's, Stardew Valley's.
 RESET_CODE = r"[§&][rR]|§!|\$\((?:/\w*+)?\)|\\[Cc]\[0\]"
 COLOUR_CODE = r"[§&]#[0-9A-Fa-f]{6}|§[0-9A-Za-z]|&[0-9a-fk-orA-FK-OR]|\\[Cc]\[[0-9]++\]"
-BREAK_CODE = r"\\[nNtrh](?!\[)|\$\((?:br2?|li[0-9]?|p)\)|#\$[a-z]#|(?<=[.!?…])\$[a-z](?![A-Za-z])"
+BREAK_CODE = r"\\[nNtrh](?!\[)|\$\((?:br2?|li[0-9]?|p)\)|#\$[a-z]#|(?<=[.!?…])\$[a-z](?!\w)"
 VALUE_CODE = r"\\[A-Za-z]{1,3}\[[^\[\]\s]{0,30}\]|\$\([^()\s]{1,200}\)"
 GAME_CODE = rf"{RESET_CODE}|{COLOUR_CODE}|{BREAK_CODE}|{VALUE_CODE}"
 

@@ -11,7 +11,7 @@ from model.text.script import HAN
 
 TOKEN = regex.compile(rf"[!-~\p{{Latin}}\p{{M}}\p{{Sc}}’°{MASK_RANGE}]++")
 ONE_WORD = regex.compile(rf"""["'(]*+(?:[\p{{Latin}}0-9]++|[{MASK_RANGE}])?["'),.:;!?]*+""")
-LEADING = regex.compile(r"""(?:["'(\[*_|`~,;]|\.{2,}+|[-&>]++(?=[A-Z][a-z' ]|I\b))*+""")
+LEADING = regex.compile(r"""(?:["'(\[*_|`~,;]|\.{2,}+|[-+&>]++(?=[A-Z][a-z' ]|I\b))*+""")
 LEADING_AFTER_CHINESE = regex.compile(r"""(?:["'()\[\]*_|`~,;:!?]|\.(?![a-z]))*+""")
 TRAILING = regex.compile(r"""(?r)(?:["'’)\]*_|`~,.:;!?(]|(?<=\p{Latin})-++)*+""")
 MARKS = "*_`["  # at the edge of a token that is no prose, these are part of it: *.txt

@@ -1,12 +1,11 @@
 """An owner's side of the ledger, for the bot and the command line. Every call blocks."""
 
 import json
-from typing import cast
+from typing import Any, Literal, cast
 
 from model.errors import FanyiError
-from model.text.glossary import Term
 from model.wording import Phrase, phrase, translatable
-from worker.queues.bulk.job import TERMINAL, Job, JobRecord, JobState
+from worker.queues.bulk.job import TERMINAL, Inputs, Job, JobRecord, JobState
 from worker.queues.bulk.ledger import ENDED_KEY, SCRIPT, VERSION, Ledger, job_key
 from worker.queues.connection import plain_errors
 from worker.settings import Settings
@@ -30,11 +29,19 @@ class JobClient:
         self.refuse_unless_ok(self.ledger.run("room", owner, size, *self.limits))
 
     @plain_errors(STORAGE_FULL)
-    def submit(self, record: JobRecord, content: bytes, terms: tuple[Term, ...] = ()) -> None:
+    def submit(self, record: JobRecord, inputs: Inputs) -> None:
         """A worker reads the file. If it is broken, the job fails with the reason."""
-        glossary = json.dumps(terms)
+        extras = {
+            "glossary": json.dumps(inputs.glossary).encode(),
+            "input:memory": json.dumps(inputs.memory).encode(),
+            "input:previous": inputs.previous,
+            "input:source": inputs.previous_source,
+        }
+        given: dict[Any, bytes] = {
+            name: value for name, value in extras.items() if value is not None
+        }
         # Until the end, Redis holds the file, its passages, and those again with translations.
-        size = 4 * len(content) + len(glossary)
+        size = 4 * len(inputs.content) + sum(map(len, given.values()))
         with self.ledger.patient_redis.pipeline() as transaction:
             key = job_key(record.id)
             transaction.hset(
@@ -45,10 +52,10 @@ class JobClient:
                     "owner": record.owner,
                     "keep": max(1, round(self.settings.fanyi_job_days * 86_400_000)),
                     "announce": int(record.owner != TERMINAL),
-                    "input": content,
-                    "glossary": glossary,
+                    "input": inputs.content,
                 },
             )
+            transaction.hset(key, mapping=given)
             transaction.eval(SCRIPT, 0, "admit", record.id, record.owner, size, *self.limits)
             self.refuse_unless_ok(transaction.execute()[-1])
         self.ledger.send_next(record.owner)
@@ -85,12 +92,17 @@ class JobClient:
         return sorted(filter(None, jobs), key=lambda job: -job.created)
 
     @plain_errors(STORAGE_FULL)
-    def output(self, job: Job) -> bytes:
+    def count_unfinished(self) -> int:
+        """Of all owners."""
+        return len(set(self.ledger.redis.scan_iter(f"{job_key('*')}:todo", count=1000)))
+
+    @plain_errors(STORAGE_FULL)
+    def output(self, job: Job, field: Literal["output", "review"] = "output") -> bytes:
         if job.state is not JobState.DONE:
             raise FanyiError(
                 job.error or phrase("That job is not finished: {status}.", status=job.status)
             )
-        output = self.ledger.patient_redis.hget(job_key(job.record.id), "output")
+        output = self.ledger.patient_redis.hget(job_key(job.record.id), field)
         if not isinstance(output, bytes):
             raise FanyiError(NO_SUCH_JOB)
         return output

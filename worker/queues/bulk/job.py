@@ -1,18 +1,22 @@
 """What is stored about a job. docs/architecture.md lists the keys."""
 
 import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
 from pydantic import BaseModel
 
 from model.language import Target
-from model.wording import Phrase, abridged, counted, phrase, progress_bar, translatable, verbatim
+from model.text.glossary import Term
+from model.text.memory.entries import MemoryEntry
+from model.wording import Phrase, phrase, progress_bar, translatable, verbatim
 from worker.queues.bulk.file_names import safe_name
 from worker.queues.bulk.options import Options
+from worker.queues.bulk.summary import Summary
 from worker.settings import Settings
 
 TERMINAL = "terminal"  # the owner of jobs from the command line; Discord's are user ids
-LISTED_LINES = 15
 UNITS = {
     translatable("{count} days"): 86400,
     translatable("{count} h"): 3600,
@@ -35,14 +39,34 @@ class JobRecord(BaseModel, frozen=True):
     name: str
     options: Options
     locale: str = "en-US"  # of its owner on Discord
+    server: int | None = None  # whose memory it uses
+    is_folder: bool = False  # then its input and its output are that folder, zipped
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a job is given. It is stored until the job ends."""
+
+    content: bytes
+    glossary: tuple[Term, ...] = ()
+    memory: Sequence[MemoryEntry] = ()
+    previous: bytes | None = None  # an earlier translation
+    previous_source: bytes | None = None  # what that was made from
 
 
 def new_record(
-    owner: str, name: str, options: Options, settings: Settings, locale: str = "en-US"
+    owner: str,
+    name: str,
+    options: Options,
+    settings: Settings,
+    locale: str = "en-US",
+    server: int | None = None,
+    is_folder: bool = False,
 ) -> JobRecord:
     limits = {
         "max_nesting": settings.fanyi_file_nesting,
         "max_segments": settings.fanyi_file_segments,
+        "max_mebibytes": settings.fanyi_file_mib,
     }
     return JobRecord(
         id=secrets.token_hex(5),
@@ -50,6 +74,8 @@ def new_record(
         name=safe_name(name),
         options=options.model_copy(update=limits),
         locale=locale,
+        server=server,
+        is_folder=is_folder,
     )
 
 
@@ -60,36 +86,6 @@ class Plan(BaseModel, frozen=True):
     output_name: str
     segments: int
     chunks: int
-
-
-class Summary(BaseModel, frozen=True):
-    segments: int
-    doubtful: int
-    doubtful_lines: list[int]
-    unchanged: int  # already in the target language, or in neither
-
-    @property
-    def sentence(self) -> Phrase:
-        segments = counted("{count:,} segment", "{count:,} segments", self.segments)
-        if self.unchanged:
-            segments = phrase(
-                "{segments}, {unchanged:,} left as written (already translated, or another script)",
-                segments=segments,
-                unchanged=self.unchanged,
-            )
-        if not self.doubtful:
-            return phrase("{segments}; none doubtful.", segments=segments)
-        return counted(
-            "{segments}; {doubtful:,} doubtful (line {lines}).",
-            "{segments}; {doubtful:,} doubtful (lines {lines}).",
-            len(self.doubtful_lines),
-            segments=segments,
-            doubtful=self.doubtful,
-            lines=abridged(self.doubtful_lines, LISTED_LINES),
-        )
-
-    def __str__(self) -> str:
-        return str(self.sentence)
 
 
 class Job(BaseModel, frozen=True):

@@ -4,7 +4,7 @@
 -- in a sorted set. Their score is 0 until they are queued, and then the time at which they count as
 -- lost. `has_died` comes from heartbeats.py.
 
-local VERSION = '2'
+local VERSION = '3'
 local PLAN, ASSEMBLY = 'plan', 'assembly'
 local TURNS, SIZES, ENDED = 'fanyi:jobs:turns', 'fanyi:jobs:sizes', 'fanyi:jobs:ended'
 local LEAST_SIZE = 65536 -- so that the storage limit also bounds the number of jobs
@@ -24,7 +24,7 @@ local function under_way(id) return redis.call('ZRANGEBYSCORE', todo_key(id), '(
 
 local function is_known(id)
   local version = field(id, 'version')
-  return version == '1' or version == VERSION
+  return version == '1' or version == '2' or version == VERSION
 end
 
 local function jobs_of(owner)
@@ -179,7 +179,7 @@ function steps.begin(id, piece, model, holder, time_limit)
   release_if_dead(id, piece)
   if (field(id, 'holder:' .. piece) or holder) ~= holder then return end
   if field(id, 'version') == '1' then
-    redis.call('HSET', job_key(id), 'plan', field(id, 'record'), 'version', VERSION)
+    redis.call('HSET', job_key(id), 'plan', field(id, 'record'), 'version', '2')
   end
   if piece ~= PLAN and not pin_model(id, model) then
     redis.call('ZADD', todo_key(id), now, piece) -- the next sweep queues it for another worker
@@ -201,12 +201,12 @@ end
 -- Its jobs then start again with the new model at once, unless a worker still has it.
 function steps.retire(model) redis.call('DEL', model_key(model)) end
 
-function steps.store_plan(id, piece, model, plan, chunks)
+function steps.store_plan(id, piece, model, plan, chunks, memories)
   if not is_open(id, piece, model) then return end
-  chunks = cjson.decode(chunks)
-  redis.call('HSET', job_key(id), 'plan', plan, 'chunks', #chunks)
+  chunks, memories = cjson.decode(chunks), cjson.decode(memories)
+  redis.call('HSET', job_key(id), 'plan', plan, 'chunks', #chunks, 'version', VERSION)
   for number, chunk in ipairs(chunks) do
-    redis.call('HSET', job_key(id), 'chunk:' .. number, chunk)
+    redis.call('HSET', job_key(id), 'chunk:' .. number, chunk, 'memory:' .. number, memories[number])
   end
   start_over(id)
   forget_piece(id, piece)

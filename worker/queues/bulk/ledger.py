@@ -6,12 +6,13 @@ from typing import Any
 
 from model.wording import Phrase, phrase
 from worker.queues.app import BROKER_ERRORS, BULK, create_app
-from worker.queues.bulk.job import Job, JobRecord, JobState, Plan, Summary
+from worker.queues.bulk.job import Job, JobRecord, JobState, Plan
+from worker.queues.bulk.summary import Summary
 from worker.queues.connection import TRANSFER_SECONDS, connect
 from worker.queues.heartbeats import HAS_DIED
 from worker.queues.phrases import PHRASE_JSON
 
-VERSION = 2  # of everything under a job's keys
+VERSION = 3  # of everything under a job's keys
 SCRIPT = HAS_DIED + Path(__file__).with_name("ledger.lua").read_text()
 ENDED_KEY = "fanyi:jobs:ended"
 FIELDS = "version record plan state created started segments_done chunks_done summary error".split()
@@ -39,7 +40,7 @@ class Ledger:
         if stored.get("version") == "1":  # its record holds the plan too, and its error is English
             stored["plan"] = stored["record"]
             error = phrase(stored["error"]) if "error" in stored else None
-        elif stored.get("version") == str(VERSION):
+        elif stored.get("version") in ("2", str(VERSION)):  # version 3 only adds fields
             error = PHRASE_JSON.validate_json(stored["error"]) if "error" in stored else None
         else:
             return None

@@ -18,6 +18,7 @@ from redis.exceptions import OutOfMemoryError
 from model.errors import FanyiError
 from model.language import Target
 from model.text.glossary import Term
+from model.text.memory.entries import MemoryEntry
 from model.translation import Translation
 from model.wording import Phrase, translatable
 from worker.queues.app import BROKER_ERRORS, CHAT, create_app
@@ -29,7 +30,7 @@ from worker.queues.chat.messages import (
     replies_key,
     request_key,
 )
-from worker.queues.connection import REDIS_DOWN, connect
+from worker.queues.connection import REDIS_DOWN, OutageError, connect
 from worker.queues.glossaries import GlossaryRevision
 from worker.queues.heartbeats import alive
 
@@ -39,6 +40,7 @@ NO_WORKER = translatable("No translation worker is running; please try again sho
 QUEUE_FULL = translatable("The translation queue is full; please try again shortly.")
 TOO_SLOW = translatable("The translation took too long and was dropped; please try again shortly.")
 SHUTTING_DOWN = translatable("Fanyi is shutting down; please try again shortly.")
+PASSING = (NO_WORKER, QUEUE_FULL, TOO_SLOW, SHUTTING_DOWN, REDIS_DOWN)
 
 POLL_SECONDS = 0.5  # under the socket timeout
 SILENCE_SECONDS = 5
@@ -84,6 +86,8 @@ class ChatClient:
         target: Target | None,
         glossary: tuple[Term, ...] = (),
         server_glossary: GlossaryRevision | None = None,
+        memory: tuple[MemoryEntry, ...] = (),
+        server_memory: int | None = None,
     ) -> Future[list[Translation]]:
         request = ChatRequest(
             client_id=self.id,
@@ -91,6 +95,8 @@ class ChatClient:
             target=target,
             glossary=glossary,
             server_glossary=server_glossary,
+            memory=memory,
+            server_memory=server_memory,
         )
         request_id, pending, content = uuid.uuid4().hex, Pending(), request.model_dump_json()
         self.pending[request_id] = pending
@@ -169,7 +175,7 @@ class ChatClient:
         if request_id in self.pending:
             self.abandoned.append(request_key(request_id))
         if result := self.claim(request_id):
-            result.set_exception(FanyiError(reason))
+            result.set_exception((OutageError if reason in PASSING else FanyiError)(reason))
 
     def fail_all(self, reason: str) -> None:
         for request_id in list(self.pending):

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from model.language import Target
 from model.text.glossary import Term
+from model.text.memory.entries import MemoryEntry
 from model.translation import Translation
 from model.wording import Phrase, translatable
 from worker.queues.glossaries import GlossaryRevision
@@ -35,6 +36,8 @@ class ChatRequest(BaseModel):
     target: Target | None = None
     glossary: tuple[Term, ...] = ()  # from a terminal
     server_glossary: GlossaryRevision | None = None
+    memory: tuple[MemoryEntry, ...] = ()  # from a terminal
+    server_memory: int | None = None
 
 
 class ChatReply(BaseModel):

@@ -2,20 +2,22 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
 from redis import exceptions
 
 from model.text.glossary import Term
+from model.text.memory.entries import MemoryEntry
 from model.wording import Phrase
-from worker.queues.bulk.job import Job, JobState, Plan, Summary
+from worker.queues.bulk.job import Inputs, Job, JobState, Plan
 from worker.queues.bulk.ledger import Ledger, job_key
 from worker.queues.heartbeats import beat, process_name
+from worker.queues.memories import MemoryStore
 from worker.queues.phrases import PHRASE_JSON
 from worker.tasks.bulk.plan import Chunk
-from worker.tasks.bulk.work import Result
+from worker.tasks.bulk.work import Outcome, Result
 
 PLAN, ASSEMBLY = "plan", "assembly"  # the other pieces are named by their chunks' numbers
 TIME_LIMIT_SECONDS = 600  # then Celery kills the process that has the piece
@@ -36,6 +38,10 @@ def despite_outage(call: Callable[[], Value]) -> Value:
             time.sleep(1)
 
 
+def entries_in(stored: bytes | None) -> tuple[MemoryEntry, ...]:
+    return tuple(MemoryEntry(*entry) for entry in json.loads(stored or "[]"))
+
+
 @dataclass(frozen=True)
 class Piece:
     ledger: Ledger
@@ -48,34 +54,48 @@ class Piece:
         ids = self.job.record.id, self.name, self.model
         despite_outage(lambda: self.ledger.run(step, *ids, *arguments, patient=True))
 
-    def read(self, *fields: str) -> list[bytes]:
+    def read_optional(self, *fields: str) -> list[bytes | None]:
         key, redis = job_key(self.job.record.id), self.ledger.patient_redis
-        values = cast(list[bytes | None], despite_outage(lambda: redis.hmget(key, fields)))
-        if None in values:
+        return cast(list[bytes | None], despite_outage(lambda: redis.hmget(key, fields)))
+
+    def read(self, *fields: str) -> list[bytes]:
+        if None in (values := self.read_optional(*fields)):
             raise WithdrawnError
         return cast(list[bytes], values)
 
-    def content(self) -> bytes:
-        return self.read("input")[0]
+    def inputs(self) -> Inputs:
+        memory, previous, source = self.read_optional(
+            "input:memory", "input:previous", "input:source"
+        )
+        return Inputs(self.read("input")[0], self.glossary(), entries_in(memory), previous, source)
+
+    def server_entries(self, texts: Iterable[str]) -> tuple[MemoryEntry, ...]:
+        server, store = self.job.record.server, MemoryStore(self.ledger.patient_redis)
+        return store.entries_for(server, texts) if server else ()
 
     def glossary(self) -> tuple[Term, ...]:
         return tuple(Term(*term) for term in json.loads(self.read("glossary")[0]))
 
     def chunk(self) -> Chunk:
-        return cast(Chunk, json.loads(self.read(f"chunk:{self.name}")[0]))
+        (memory,) = self.read_optional(f"memory:{self.name}")
+        return Chunk(json.loads(self.read(f"chunk:{self.name}")[0]), entries_in(memory))
 
     def results(self, plan: Plan) -> dict[str, Result]:
         chunks = map(json.loads, self.read(*(f"result:{n + 1}" for n in range(plan.chunks))))
         return {text: Result(*result) for chunk in chunks for text, result in chunk.items()}
 
     def store_plan(self, plan: Plan, chunks: list[Chunk]) -> None:
-        self.run("store_plan", plan.model_dump_json(), json.dumps([*map(json.dumps, chunks)]))
+        counts, memories = (
+            json.dumps([*map(json.dumps, part)]) for part in zip(*chunks, strict=True)
+        )
+        self.run("store_plan", plan.model_dump_json(), counts, memories)
 
     def store_results(self, chunk: Chunk, results: dict[str, Result]) -> None:
-        self.run("store_result", json.dumps(results), sum(chunk.values()))
+        self.run("store_result", json.dumps(results), sum(chunk.counts.values()))
 
-    def finish(self, output: bytes, summary: Summary) -> None:
-        self.run("finish", JobState.DONE, "output", output, "summary", summary.model_dump_json())
+    def finish(self, outcome: Outcome) -> None:
+        fields = outcome._asdict() | {"summary": outcome.summary.model_dump_json()}
+        self.run("finish", JobState.DONE, *(part for field in fields.items() for part in field))
 
     def fail(self, reason: Phrase) -> None:
         self.run("finish", JobState.FAILED, "error", PHRASE_JSON.dump_json(reason))

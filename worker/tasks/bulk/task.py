@@ -9,6 +9,7 @@ from model.errors import FanyiError
 from model.translation import Translate
 from model.wording import phrase, translatable
 from worker.queues.bulk.ledger import Ledger
+from worker.queues.connection import OutageError
 from worker.tasks.bulk.piece import ASSEMBLY, PLAN, Piece, WithdrawnError, begin
 from worker.tasks.bulk.plan import plan_job
 from worker.tasks.bulk.work import assemble, left_as_written, translate_chunk
@@ -30,7 +31,7 @@ def run_piece(ledger: Ledger, job_id: str, name: str, model: str, translate: Tra
 def serve(piece: Piece, translate: Translate) -> None:
     try:
         work_on(piece, translate)
-    except (WithdrawnError, RedisError):
+    except (WithdrawnError, RedisError, OutageError):
         piece.run("give_back")
     except FanyiError as error:
         piece.fail(error.phrase)
@@ -44,14 +45,16 @@ def work_on(piece: Piece, translate: Translate) -> None:
     if given_up and piece.name in (PLAN, ASSEMBLY):
         raise FanyiError(FAILED)
     if not plan:
-        piece.store_plan(*plan_job(record, piece.content()))
+        piece.store_plan(*plan_job(record, piece.inputs(), piece.server_entries))
     elif piece.name == ASSEMBLY:
-        content, results, glossary = piece.content(), piece.results(plan), piece.glossary()
-        piece.finish(*assemble(record, plan.target, content, results, glossary, translate))
+        piece.finish(assemble(record, plan.target, piece.inputs(), piece.results(plan), translate))
     elif given_up:
         log.warning("Chunk %s of job %s is left as written", piece.name, record.id)
         chunk = piece.chunk()
-        piece.store_results(chunk, left_as_written(chunk))
+        piece.store_results(chunk, left_as_written(chunk.counts))
     else:
         chunk, glossary = piece.chunk(), piece.glossary()
-        piece.store_results(chunk, translate_chunk(list(chunk), plan.target, glossary, translate))
+        results = translate_chunk(
+            list(chunk.counts), plan.target, glossary, chunk.memory, translate
+        )
+        piece.store_results(chunk, results)

@@ -20,6 +20,7 @@ from worker.queues.chat.messages import (
 )
 from worker.queues.glossaries import GlossaryStore
 from worker.queues.heartbeats import HAS_DIED, process_name
+from worker.queues.memories import MemoryStore
 from worker.tasks.chat.batcher import Batcher
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ class ChatTask:
 
     def __init__(self, redis: Redis, batcher: Batcher) -> None:
         self.redis, self.batcher, self.glossaries = redis, batcher, GlossaryStore(redis)
+        self.memories = MemoryStore(redis)
         self.take = redis.register_script(HAS_DIED + TAKE)
 
     def __call__(self, request_id: str) -> None:
@@ -85,7 +87,10 @@ class ChatTask:
         stored = request.server_glossary
         terms = self.glossaries.terms(*stored) if stored else request.glossary
         compile_glossary(terms)  # here, since a large one would hold up the batcher's thread
+        server, memory = request.server_memory, request.memory
+        if server:
+            memory = self.memories.entries_for(server, request.texts) + memory
         return self.batcher.translate(
-            [Request(text, request.target, terms) for text in request.texts],
+            [Request(text, request.target, terms, memory) for text in request.texts],
             still_wanted=lambda: bool(self.redis.exists(request_key(request_id))),
         )

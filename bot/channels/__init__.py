@@ -1,0 +1,1 @@
+"""Translations that follow a message: replies to it, and its copy in a paired channel."""

@@ -1,0 +1,1 @@
+"""Buttons. Each has all it needs in its id and its message, so it works after a restart."""

@@ -1,0 +1,1 @@
+"""The files and folders that jobs read and write."""

@@ -1,0 +1,1 @@
+"""The translation memory: sentences that people have translated, used before the model."""

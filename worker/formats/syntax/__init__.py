@@ -1,0 +1,1 @@
+"""What several formats share: lines, tags and XML."""

@@ -1,0 +1,1 @@
+"""Tables, and the glossaries and memories that are kept in them."""
