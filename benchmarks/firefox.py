@@ -3,13 +3,17 @@
 python -m benchmarks.firefox
 """
 
+import gzip
 import multiprocessing
 import os
 import re
 import statistics
 import tempfile
+import threading
 import time
 from collections.abc import Callable
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +21,7 @@ import numpy as np
 from benchmarks import firefox_files
 from benchmarks.cluster import mebibytes
 from model.decoding.protocols import Network
+from model.files import file_hash
 from model.language import Language
 from model.networks.checkpoint import BUNDLED
 from model.networks.runtime import release_free_memory, start_paddle
@@ -24,14 +29,18 @@ from model.networks.transformer.config import MarianConfig
 from model.networks.transformer.inference.ranges import FILE as RANGES
 from model.networks.transformer.inference.sizes import STEP_ROWS
 from model.networks.transformer.scratch import random_weights
+from model.store.firefox import downloading
 from model.store.firefox.conversion import convert
 from model.store.importing import prepare
 from model.store.loading import LoadedModels
+from model.store.store import ModelStore
+from model.training.request import upgrade_request
 from model.training.shipped import dev_sets, training_pairs
 from model.wording import Phrase
 
 OUTPUT_PIECES = 20
 ADAPTED_TOKENS = 10_000  # a sample, from which the whole adaptation's time is worked out
+SCORED_LINES = 4
 
 
 def full_size(into: Language) -> MarianConfig:
@@ -115,6 +124,32 @@ def adapt_briefly(into: Language, folder: Path, tokens: int) -> None:
     )
 
 
+def upgrade_briefly(root: Path) -> None:
+    """Every step of a real upgrade in one process, as in the trainer, on a sample of its work."""
+    start_paddle(1)
+    from model.training import adaptation, shipped, upgrade
+
+    for into in Language:
+        downloading.FILES[into] = []
+        for path in list((root / f"original-{into}").iterdir()):
+            path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(path.read_bytes(), 1))
+            pin = path.relative_to(root).as_posix(), path.stat().st_size, file_hash(path)
+            downloading.FILES[into].append(pin)
+    for name in ("CHAT_DEV", "PROSE_DEV"):  # random weights fail every check, which is slow
+        lines = sorted(
+            getattr(shipped, name).read_text().splitlines(True), key=lambda s: "<x0>" not in s
+        )
+        (root / name).write_text("".join(lines[:SCORED_LINES]))
+        setattr(shipped, name, root / name)
+    adaptation.TARGET_TOKENS, upgrade.WORTH_ADAPTING = ADAPTED_TOKENS, 0
+    handler = partial(SimpleHTTPRequestHandler, directory=str(root))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as mirror:
+        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+        store, url = ModelStore(root / "home"), f"http://127.0.0.1:{mirror.server_port}"
+        upgrade.Upgrade(upgrade_request(), store, 1, url, lambda _: None).run_to_end()
+    print(f"A whole upgrade made {len(store.names())} models; peak {peak_mebibytes():.0f} MiB")
+
+
 def in_own_process(work: Callable[..., None], *arguments: object) -> None:
     process = multiprocessing.get_context("spawn").Process(target=work, args=arguments)
     process.start()
@@ -130,6 +165,7 @@ def main() -> None:
         in_own_process(serve, folders)
         for into, folder in folders.items():
             in_own_process(adapt_briefly, into, folder, ADAPTED_TOKENS)
+        in_own_process(upgrade_briefly, Path(root))
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ FRAMES = {
 }
 WORKBOOK = {
     "xl/workbook.xml": b'<workbook xmlns:r="r"><sheet name="a" r:id="1"/></workbook>',
-    "xl/_rels/workbook.xml.rels": b'<Relationships><Relationship Id="1" Target="a.xml"/></Relationships>',
+    "xl/_rels/workbook.xml.rels": b'<all><Relationship Id="1" Target="a.xml"/></all>',
 }
 UNITS = [
     *'a [ ] < ` $ { \\ " , # - | : @ [a] [a][r] ]( <a> </a> <!-- <pre> {a,plural, {\\ $t('.split(),

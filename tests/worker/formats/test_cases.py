@@ -142,6 +142,13 @@ def test_a_locale_files_labels_are_not_data():
     assert len(passages("a.json", text)) == 5
 
 
+def test_a_plugins_settings_are_data():
+    text = (
+        "when: dd/MM/yyyy HH:mm\nsword: {material: IRON_AXE, name: axe, commands: ['[op] say hi']}"
+    )
+    assert passages("a.yml", text) == ["axe"]
+
+
 def test_a_translation_adds_no_quote_that_would_hide_an_icu_field():
     output = rewritten("a.json", '"删除{name}"', lambda _: "Delete '{name}'", Target.ENGLISH)
     assert output == '"Delete ‘{name}’"'

@@ -32,12 +32,13 @@ CODE_SHAPE = regex.compile(
     r"|[:#][\w-]++|\w*[^\W_]_[^\W_]\w*+|[a-z]++[A-Z]\w*+|true|false|null|\w++://\S++",
     regex.ASCII,
 )
+DATE_PATTERN = regex.compile(r"(?=.*(?:yy|YY|HH|MM|mm))(?:([dDMyYHhmsSaEZ])\1*+\W*+){2,}+")
 WORDS_SHAPE = regex.compile(r"[A-Z][a-z]++(?:/[A-Z][a-z]++)++|and/or")
 COMMAND = regex.compile(
     r"/?[a-z_:-]++(?: \S++)*? @[aeprs](?![\w])|/[a-z_:-]++(?: [^\sA-Z-]\S*+)*+(?<![.!?])$"
 )
 SENTENCE = regex.compile(r"\p{Lu}\p{Ll}*+\S*+ .*|.*[.!?]")
-ENUM = regex.compile(r"[a-z][a-z0-9-]*+|[A-Z][A-Z0-9]++")
+ENUM = regex.compile(r"[a-z][a-z0-9-]*+|[A-Z][A-Z0-9_]++")
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ def is_marked_enum(value: Value) -> bool:
 def is_data(value: Value, in_record: bool) -> bool:
     """A record describes a thing, as a locale file's group of strings does not."""
     text, word = value.text.strip(), key_word(value.path)
-    if CODE_SHAPE.fullmatch(text) and not WORDS_SHAPE.fullmatch(text):
+    if DATE_PATTERN.fullmatch(text) or (
+        CODE_SHAPE.fullmatch(text) and not WORDS_SHAPE.fullmatch(text)
+    ):
         return True
     if COMMAND.match(text) and (" @" in text or not ENGLISH_GRAMMAR & set(text.split())):
         return True
