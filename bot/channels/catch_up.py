@@ -8,6 +8,7 @@ import discord
 
 from bot.access.permissions import Place
 from bot.channels.changes import Change, Changes, Kind
+from bot.storage.replies import BEGINNING
 
 READ_MESSAGES = 1000  # of a channel's history
 FETCHED_MESSAGES = 100  # of those with replies that are older, which are fetched one by one
@@ -36,7 +37,7 @@ async def compare(changes: Changes, channel: Place, listed: dict[int, float]) ->
             is_changed = bool(message.edited_at and message.edited_at.timestamp() > edited)
         else:
             is_changed = message_id >= first_read or message_id in older
-        if is_changed:
+        if is_changed and edited != BEGINNING:
             changes.add(channel.id, message_id, Change(Kind.UNKNOWN))
     since = max(*listed, discord.utils.time_snowflake(discord.utils.utcnow() - MISSED_FOR))
     for message_id in sorted(own for own in found if own > since)[-MISSED_MESSAGES:]:

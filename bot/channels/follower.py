@@ -88,8 +88,8 @@ class Follower:
             return True
         if text and hash(text.partition("\n")[0]) in self.recent:
             return True
-        answered = reference.message_id if reference else None
-        return bool(answered and await asyncio.to_thread(self.replies.origin, answered))
+        related = filter(None, [message.id, reference.message_id if reference else None])
+        return any([await asyncio.to_thread(self.replies.origin, own) for own in related])
 
     async def flag(
         self, channel: Place, message_id: int, member: discord.Member, target: Target

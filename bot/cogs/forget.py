@@ -40,6 +40,7 @@ class ForgetCog(commands.Cog):
         self.backend.originals.sweep()
         with suppress(FanyiError):
             await asyncio.to_thread(self.backend.suggestions.sweep)
+            await asyncio.to_thread(self.backend.replies.sweep)
         await self.review()  # for a change that came while Redis was down
 
     @commands.Cog.listener("on_ready")

@@ -149,6 +149,8 @@ class SettingsCog(commands.GroupCog, name="settings", description="Your settings
         changes = {f"automatic:{chosen.id}": "1" if enabled else None}
         changes |= {f"bots:{chosen.id}": "1" if bots else None} if enabled else {}
         await self.change(interaction, key, changes)
+        if enabled:
+            await asyncio.to_thread(self.backend.replies.begin, chosen.id, interaction.id)
 
     @app_commands.command(
         description="Show each of two channels' messages in the other, translated"
@@ -182,6 +184,8 @@ class SettingsCog(commands.GroupCog, name="settings", description="Your settings
             changes[f"pair:{own.id}"] = str(Partner(other.id, language))
             changes[f"bots:{own.id}"] = "1" if bots else None
         await self.change(interaction, key, changes)
+        for own in (english, chinese):
+            await asyncio.to_thread(self.backend.replies.begin, own.id, interaction.id)
 
     @app_commands.command(description="End a channel's pairing")
     @app_commands.describe(channel="By default, this one")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import cast
 
+import discord
 from redis import Redis
 
 from model.errors import FanyiError
@@ -16,6 +17,7 @@ REPLY_DAYS = 30
 LISTED_MESSAGES = 1000  # of a channel, which are looked at again after a restart
 NO_REPLY = 0  # there was nothing to say, so that more flags ask no more
 REMOVED = -1  # by a moderator, so that it is never posted again
+BEGINNING = -1  # in a channel's list, in place of the time of an edit
 
 
 def answers_key(message: int) -> str:
@@ -74,11 +76,22 @@ class ReplyStore:
                     transaction.set(origin_key(reply), f"{replies.channel} {replies.message}", kept)
             transaction.expire(key, kept)
             transaction.expire(listing, kept)
-            transaction.hlen(listing)
-            if transaction.execute()[-1] > 2 * LISTED_MESSAGES:
-                self.redis.hdel(
-                    listing, *map(str, list(self.listed(replies.channel))[:-LISTED_MESSAGES])
-                )
+            transaction.execute()
+
+    @plain_errors(NO_ROOM)
+    def begin(self, channel: int, snowflake: int) -> None:
+        """Notes from when on a channel's messages are to be translated."""
+        self.redis.hset(channel_key(channel), str(snowflake), BEGINNING)
+
+    @plain_errors(NO_ROOM)
+    def sweep(self) -> None:
+        """Shortens each channel's list to its latest messages."""
+        oldest = discord.utils.time_snowflake(discord.utils.utcnow() - timedelta(days=REPLY_DAYS))
+        for channel in self.channels():
+            listed = list(self.listed(channel))
+            first = max([oldest, *listed[-LISTED_MESSAGES:][:1]])
+            if old := [str(message) for message in listed if message < first]:
+                self.redis.hdel(channel_key(channel), *old)
 
     @plain_errors(NO_ROOM)
     def origin(self, reply: int) -> tuple[int, int] | None:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bot.storage.expiry import keep_only
 from model.text.memory.memory import lookups_of
 from tests.support.discord_server import labels, replies, whole_text
 from worker.queues.memories import entry_id, row_start
@@ -131,6 +132,16 @@ async def test_a_file_uses_the_memory_and_keeps_an_earlier_translation(server):
     assert (output["a"], output["b"]) == ("哈喽", FIXED)
     assert "1 kept, 2 new, 1 dropped" in result.response.content
     assert source["c"] in await whole_text(result.followups[0])
+
+
+async def test_the_memory_and_its_suggestions_go_with_the_servers_data(server, stack):
+    await server.manage("memory import", file=("a.csv", f"I love you.,{FIXED}".encode()))
+    await fix(server, await translation(server, "Hello"), "哈喽", server.member)
+    keep_only(set(), server.env.bot.backend.glossaries)
+    keys = stack.redis.keys("fanyi:memory:*") + stack.redis.keys("fanyi:suggestions:*")
+    assert [
+        0 < stack.redis.ttl(key) <= 30 * 86400 for key in keys if str(server.guild.id) in str(key)
+    ] == [True] * 4
 
 
 def test_the_stored_index_is_that_of_version_1():

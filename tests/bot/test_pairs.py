@@ -70,6 +70,14 @@ async def test_a_feed_is_copied_and_a_deleted_webhook_is_replaced(paired):
     assert "Discord" not in paired.chinese.history()[0].author.name  # Discord refuses that word
 
 
+async def test_the_first_message_is_copied_even_if_the_bot_was_away(paired):
+    await paired.env.bot.remove_cog("ListenerCog")
+    await paired.member.send(paired.channel, "I love you.")
+    for _ in range(2):
+        await paired.restart()
+    assert (texts(paired, paired.chinese), paired.said()) == (["我爱你。"], [])
+
+
 async def test_nobody_posts_through_a_pair_where_they_may_not(paired):
     await overwrite(paired, paired.chinese, paired.member, send_messages=False)
     await paired.member.send(paired.channel, "I love you.")

@@ -70,7 +70,7 @@ class Server:
 
     def sent(self):
         """The bodies of the bot's requests to Discord."""
-        return [request.json for request in self.env.http_requests]
+        return [request.json for request in self.env.http_requests if request.json is not None]
 
 
 @asynccontextmanager

@@ -12,6 +12,8 @@ from model.archives import Archive, write_zip
 from model.errors import FanyiError
 from model.files import check_size
 from model.language import Target
+from model.wording import translatable
+from worker.formats.context import TargetStatedError
 from worker.formats.document import Document, Findings, Passage, check_segments, is_mostly_chinese
 from worker.formats.kinds import MARKDOWN, SUFFIXES, suffix_of
 from worker.formats.locales.names import LocalePath
@@ -19,6 +21,8 @@ from worker.formats.prose.anchors import linked_anchors
 from worker.queues.bulk.options import Options
 from worker.queues.bulk.summary import UNKNOWN_KIND
 
+OTHER_LANGUAGE = translatable("It is another language's file.")
+CATALOGUES = (".po", ".xlf", ".xliff")
 UNSAFE = regex.compile(r"^[/\\]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)|\p{Cc}")
 HIDDEN = regex.compile(r"(?:^|/)(?:\.[^/]|__MACOSX/)")
 # Tools read these by name, and a licence holds only as it was written.
@@ -99,7 +103,7 @@ class Bundle:
             try:
                 new_path = self.new_path(path, target)
                 document = self.open(path.path, new_path)
-                passages = document.passages(target)
+                passages = self.passages_of(document, target)
                 if not passages and not document.findings.changes:
                     raise document.nothing_to_translate()
             except FanyiError as error:
@@ -115,6 +119,14 @@ class Bundle:
         for updated in new_paths:
             findings.skipped.pop(updated, None)
 
+    def passages_of(self, document: Document, target: Target) -> list[Passage]:
+        try:
+            return document.passages(target, is_target_open=not self.options.to)
+        except TargetStatedError as stated:
+            if stated.target is not target:
+                raise FanyiError(OTHER_LANGUAGE) from None
+        return document.passages(target)
+
     def new_path(self, path: LocalePath, target: Target) -> str:
         """Raises the reason if the file is to be skipped."""
         if not is_safe(self.archive.entries[path.path]):
@@ -124,13 +136,17 @@ class Bundle:
         if HIDDEN.search(path.path) or NOT_FOR_READERS.search(path.path):
             raise FanyiError("It is hidden, a licence, or a file for a tool.")
         family = self.families[path.family]
+        if suffix_of(path.path) in CATALOGUES:  # the target's own holds its sources too
+            family = [own for own in family if own.target is target] or family
+            if path.target is target:
+                return path.path
         sources = [
             own for own in family if own.target and own.target.language is not target.language
         ]
         sources.sort(key=lambda own: not regex.search("(?i)^..$|us|cn", own.codes[-1][0]))
         source = next(iter(sources or [own for own in family if not own.codes]), None)
-        if source is not path and (source or path.target):
-            raise FanyiError("It is another language's file.")
+        if source is not path and (source or path.target or path not in family):
+            raise FanyiError(OTHER_LANGUAGE)
         existing = (own.path for own in family if own.target is target and path.codes)
         return regex.sub(r"(?i)\.pot$", ".po", next(existing, path.renamed(target)))
 

@@ -4,6 +4,7 @@ import codecs
 import random
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -98,14 +99,13 @@ class Document:
         return FanyiError("{name} has no text to translate.", name=self.name)
 
     def previous_script(self) -> Target | None:
-        wordings = (
-            entry.wording for entry in self.earlier(self.previous, Target.TRADITIONAL) or []
-        )
-        sample = list(filter(HAN.search, wordings))[:DIRECTION_SAMPLE]
-        if not sample:
-            return None
-        is_mostly = 3 * sum(map(is_traditional, sample)) > len(sample)
-        return Target.TRADITIONAL if is_mostly else Target.SIMPLIFIED
+        for script in (Target.TRADITIONAL, Target.SIMPLIFIED):
+            with suppress(FanyiError):  # a table has a column for one script only
+                wordings = (entry.wording for entry in self.earlier(self.previous, script) or [])
+                if sample := list(filter(HAN.search, wordings))[:DIRECTION_SAMPLE]:
+                    is_mostly = 3 * sum(map(is_traditional, sample)) > len(sample)
+                    return Target.TRADITIONAL if is_mostly else Target.SIMPLIFIED
+        return None
 
     def passages(self, target: Target, is_target_open: bool = False) -> list[Passage]:
         found: list[Passage] = []
@@ -135,7 +135,9 @@ class Document:
             return before + replace(Passage(words, line, self.name)) + after
 
         old = self.earlier(self.previous, target)
-        old_source = self.earlier(self.previous_source, target, is_source=True)
+        # A format that holds both languages has its previous source in itself.
+        has_own = old and all(entry.translation is not None for entry in old)
+        old_source = None if has_own else self.earlier(self.previous_source, target, is_source=True)
         entries = Entries() if old is None else Updater(self.name, old, old_source)
         context = Context(
             self.name, self.options, target, translate, entries, is_target_open, self.anchors

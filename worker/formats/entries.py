@@ -21,7 +21,7 @@ class Entry:
     translation: str | None = None  # in a format that holds both languages
     is_data: bool = False
     is_reviewed: bool = True  # False for a fuzzy translation
-    kind: str = ""  # of a paragraph, which is the same in its translation
+    kind: str = ""  # a paragraph's markers or a cell's column, which its translation shares
     written: str = ""  # as the file has it, where that says more than its text
 
     @property
@@ -36,6 +36,7 @@ class Entries:
     def __init__(self) -> None:
         self.memory: list[MemoryEntry] = []
         self.seen: Counter[Key] = Counter()
+        self.old: list[Entry] = []
 
     def keep(self, entry: Entry) -> Entry | None:
         if entry.translation:
@@ -146,10 +147,9 @@ def list_lengths(keys: list[Key]) -> dict[Key, int]:
 
 def sources_of(name: str, old: list[Entry], old_source: list[Entry] | None) -> dict[int, str]:
     """What each old entry is a translation of, where that is known."""
-    if any(entry.translation is not None for entry in old):
-        return {number: entry.text for number, entry in enumerate(old)}
     if all(entry.key for entry in old):
         texts = {entry.key: entry.text for entry in old_source or []}
+        texts |= {entry.key: entry.text for entry in old if entry.translation is not None}
         return {number: texts[entry.key] for number, entry in enumerate(old) if entry.key in texts}
     if old_source is None:
         raise FanyiError(

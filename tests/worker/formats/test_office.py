@@ -10,6 +10,7 @@ from openpyxl.cell.rich_text import CellRichText, InlineFont, TextBlock
 from openpyxl.chart import BarChart
 
 from tests.support.files import EN, ZH, passages
+from worker.formats.prose.docx import renumbered
 
 
 def saved(document):
@@ -75,6 +76,13 @@ def test_a_workbook_changes_in_its_text_cells_alone(job):
 )
 def test_a_workbooks_columns_are_chosen_as_a_tables(job, rows, options, expected):
     assert rows_of(job("a.xlsx", saved(workbook(*rows)), **options).output) == [rows[0], *expected]
+
+
+def test_a_kept_paragraphs_link_gets_its_new_number():
+    kept = '<w:hyperlink r:id="rId10"/><w:hyperlink r:id="rId9"/>'
+    assert renumbered(kept, 'r:id="rId10" r:id="rId11"') == kept.replace("10", "11").replace(
+        "9", "10"
+    )
 
 
 def test_both_are_updated(job):

@@ -97,12 +97,21 @@ def test_with_the_previous_source_a_changed_entry_is_translated_again(
         ("a.md", "Hi", {"old": "哈喽\n\n走", "old_source": "Hi"}, "line 3: .*can't be paired"),
         ("a.json", '{"a": ["Go", "Hi"]}', {"old": '{"a": ["哈喽"]}'}, "the list “a”"),
         ("a.json", '{"a": "Hi"}', {"old": '{"b": "哈喽"}'}, "is it the right file"),
+        ("a.csv", "id,text\n1,Hi", {"old": "id,text,mine\n1,Hi,哈喽"}, "no column of translations"),
         ("a.json", '{"a": "Hi"}', {"old": "{"}, "earlier translation can't be read"),
     ],
 )
 def test_what_would_lose_or_misplace_an_edit_is_refused(run, name, now, options, message):
     with pytest.raises(FanyiError, match=message):
         run(name, now, **options)
+
+
+def test_a_column_that_was_translated_before_stays(run):
+    old = "id,a,a (zh),b\n1,Hi,哈喽,Old"
+    output = run(
+        "a.csv", f"id,a,b\n1,Hi,{EN}", old=old, old_source="id,a,b\n1,Hi,Old", columns=["b"]
+    )
+    assert output == f"\ufeffid,a,a (zh),b,b (zh)\n1,Hi,哈喽,{EN},{ZH}"
 
 
 def test_the_review_list_once_corrected_is_a_memory(job, run):

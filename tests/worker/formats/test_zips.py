@@ -44,6 +44,23 @@ def test_an_update_never_replaces_a_translation_with_its_source(job):
     assert files_of(outcome.output) == old | {"b.lang": f"b=哈喽\nc={ZH}"}
 
 
+def test_only_the_targets_own_catalogue_is_filled(job):
+    catalogue = 'msgid ""\nmsgstr "Language: {}\\n"\n\nmsgid "' + EN + '"\nmsgstr ""\n'
+    names = {
+        "zh_CN.po": "zh_CN",
+        "en.po": "en",
+        "de.po": "de",
+        "zh_TW.po": "zh_TW",
+        "old.po": "zh_TW",
+    }
+    output = files_of(
+        job("a.zip", zipped({n: catalogue.format(c) for n, c in names.items()})).output
+    )
+    assert {name: ZH in text for name, text in output.items()} == {
+        n: n == "zh_CN.po" for n in names
+    }
+
+
 def test_a_name_in_another_code_page_keeps_its_bytes(job):
     name = "说明".encode("gbk")
     assert job("a.zip", zipped({"abcd.txt": EN}).replace(b"abcd", name)).output.count(name) == 2

@@ -17,6 +17,7 @@ from worker.formats.syntax.xml_tree import Edit, Element, Xml, escape
 PARTS = re.compile(r"word/(?:document|header|footer|footnotes|endnotes|comments)[0-9]*\.xml")
 CONTAINERS = ("hyperlink", "ins", "moveTo", "smartTag", "sdt", "sdtContent")
 NOISE = ("proofErr", "lastRenderedPageBreak", "softHyphen")  # Word works these out again
+REFERENCE = re.compile(r'(\br:(?:id|embed|link)="|Reference \w+:id=")([^"]*)')
 BREAKS = ("tab", "br", "cr", "ptab")
 # They differ between runs that look alike.
 UNSEEN_STYLE = re.compile(
@@ -82,7 +83,7 @@ class Paragraph:
         content = xml.raw(start, element.inner_end)
         context.check_length(words, self.number)
         if kept := context.entries.keep(Entry(None, words, self.number, written=content)):
-            yield start, element.inner_end, kept.written
+            yield start, element.inner_end, renumbered(kept.written, content)
             return
         base = self.usual_style(element)
         source = self.shielded(element, base)
@@ -197,6 +198,16 @@ class Paragraph:
                 continue
             yield self.shield.restore(piece)
         yield from breaks
+
+
+def renumbered(kept: str, source: str) -> str:
+    """Word numbers links, pictures and footnotes anew when one is added before them."""
+    old, new = (
+        sorted(set(REFERENCE.findall(xml)), key=lambda own: (own[0], len(own[1]), own[1]))
+        for xml in (kept, source)
+    )
+    ids = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
+    return REFERENCE.sub(lambda m: "".join(ids.get(m.groups(), m.groups())), kept)
 
 
 def looks(style: str) -> str:

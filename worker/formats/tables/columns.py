@@ -70,6 +70,9 @@ def find_shape(rows: list[Row], context: Context) -> TableShape:
     if context.is_recording:
         return recorded_shape(first, body, names, context)
     chosen = [column_named(name, first, has_header, context) for name in context.options.columns]
+    # A column that was translated before is not dropped for not being named again.
+    earlier = {entry.kind for entry in context.entries.old} - {""}
+    chosen += [n for n, name in enumerate(names) if fold(name) in earlier]
     if not chosen:
         chosen = source_columns(text_columns(names, body, context), names, body)
         if len(chosen) != 1 and not (chosen and all(translated_columns(names, n) for n in chosen)):
@@ -106,7 +109,10 @@ def recorded_shape(first: Row, body: list[Row], names: list[str], context: Conte
         columns = {
             n: n + 1 for n, pair in enumerate(pairwise(languages)) if pair == (into.other, into)
         }
-    return TableShape(first, has_header, {n: own for n, own in columns.items() if own is not None})
+    found: dict[int, int | None] = {n: own for n, own in columns.items() if own is not None}
+    if not found:
+        raise FanyiError("It has no column of translations.")
+    return TableShape(first, has_header, found)
 
 
 def column_named(wanted: str, first: Row, has_header: bool, context: Context) -> int:

@@ -12,7 +12,7 @@ from worker.formats.context import Context
 from worker.formats.entries import Entry
 from worker.formats.locales.ui_strings import translate_entry
 from worker.formats.syntax.lines import line_break_of, split_lines
-from worker.formats.tables.columns import TableShape, find_shape
+from worker.formats.tables.columns import TableShape, find_shape, fold
 from worker.formats.tables.rows import SAMPLE_ROWS, Row, as_text, find_separator, read_rows
 
 
@@ -68,7 +68,10 @@ def translate_cell(
     old = "" if existing is None else "".join(row.cells[existing : existing + 1])
     if not text.strip():
         return text if existing is None else old
-    entry = Entry((shape.key(row.cells), text), text, row.line, old if old.strip() else "")
+    name = fold(shape.first.cells[column]) if shape.has_header else ""
+    entry = Entry(
+        (shape.key(row.cells), text), text, row.line, old if old.strip() else "", kind=name
+    )
     return translate_entry(entry, context)
 
 
