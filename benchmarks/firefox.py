@@ -124,6 +124,11 @@ def adapt_briefly(into: Language, folder: Path, tokens: int) -> None:
     )
 
 
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *arguments: object) -> None:
+        """Keeps requests out of the benchmark's report."""
+
+
 def upgrade_briefly(root: Path) -> None:
     """Every step of a real upgrade in one process, as in the trainer, on a sample of its work."""
     start_paddle(1)
@@ -142,7 +147,7 @@ def upgrade_briefly(root: Path) -> None:
         (root / name).write_text("".join(lines[:SCORED_LINES]))
         setattr(shipped, name, root / name)
     adaptation.TARGET_TOKENS, upgrade.WORTH_ADAPTING = ADAPTED_TOKENS, 0
-    handler = partial(SimpleHTTPRequestHandler, directory=str(root))
+    handler = partial(QuietHandler, directory=str(root))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as mirror:
         threading.Thread(target=mirror.serve_forever, daemon=True).start()
         store, url = ModelStore(root / "home"), f"http://127.0.0.1:{mirror.server_port}"
