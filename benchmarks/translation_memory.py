@@ -30,9 +30,8 @@ def main(path: Path) -> None:
             f"{size:,} entries added in {time.monotonic() - start:.1f} s; Redis holds "
             f"{mebibytes:.0f} MiB"
         )
-        texts = [
-            text for text in texts if not store.entries_for(SERVER, [text])
-        ]  # a hit saves time
+        # A hit would save time.
+        texts = [text for text in texts if not store.entries_for(SERVER, [text])]
         cluster.start_worker()
         times: dict[int | None, list[float]] = {None: [], SERVER: []}
         with ChatClient(cluster.url, 500) as queue:

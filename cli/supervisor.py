@@ -21,9 +21,8 @@ class Child:
     name: str
     command: list[str]
     environment: dict[str, str] | None = field(default=None, repr=False)
-    advice: str | None = (
-        None  # for one that a restart can't help, if it gives up just after starting
-    )
+    # For one that a restart can't help, if it gives up just after starting.
+    advice: str | None = None
     process: subprocess.Popen[bytes] | None = None
     started_at: float = 0
     pause: float = 0

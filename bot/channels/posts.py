@@ -101,9 +101,7 @@ class Posts:
         try:
             if translation := await self.translate(text, target):
                 shown = rendered(translation, self.requester.locale)
-        except (
-            FanyiError
-        ) as error:  # a conversation with a hole in it is worse than one untranslated
+        except FanyiError as error:  # a hole in a conversation is worse than an untranslated line
             if isinstance(error, OutageError) or not self.member:
                 raise
             shown = Rendered(text, say(self.requester.locale, error.phrase))

@@ -55,9 +55,8 @@ class SuggestionStore:
             raise FanyiError("Too many corrections are waiting; ask a moderator to review them.")
         with self.redis.pipeline() as transaction:
             transaction.hset(suggestions_key(server), correction.id, correction.model_dump_json())
-            transaction.hsetnx(
-                server_key(server), "version", VERSION
-            )  # by which it is found to expire
+            # A server's data is found by its settings, when it is to expire.
+            transaction.hsetnx(server_key(server), "version", VERSION)
             transaction.execute()
 
     @plain_errors(NO_ROOM)

@@ -36,12 +36,10 @@ class Folder:
                     folder.skipped[name] = verbatim("It is a link or a device, so it is left out.")
                 elif child.is_dir() and child.name.startswith("."):
                     folder.skipped[name] = verbatim("It is a hidden folder, so it is left out.")
-                elif child.is_dir():
-                    waiting += (
-                        [] if leave_out and child.resolve() == leave_out.resolve() else [child]
-                    )
-                else:
+                elif child.is_file():
                     size += folder.add(name, limits.max_mebibytes)
+                elif not leave_out or child.resolve() != leave_out.resolve():
+                    waiting.append(child)
                 check_size(f"The text in {path}", size, limits.max_unpacked_mebibytes)
                 if len(folder.texts) + len(folder.skipped) > MAX_ENTRIES:
                     raise FanyiError(f"{path} has more than the limit of {MAX_ENTRIES:,} files.")
@@ -73,12 +71,8 @@ class FolderDestination:
         source: Folder | None = None,
         updates: Folder | None = None,
     ) -> None:
-        self.path, self.force, self.source, self.updates = (
-            Path(asked or default),
-            force,
-            source,
-            updates,
-        )
+        self.path, self.force = Path(asked or default), force
+        self.source, self.updates = source, updates
         if asked == STDOUT or (os.path.lexists(self.path) and not self.path.is_dir()):
             raise FanyiError("A folder's translation is a folder, so -o must name one.")
         if self.path.is_dir() and any(self.path.iterdir()) and not (force or updates):

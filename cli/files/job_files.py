@@ -54,10 +54,8 @@ class JobFiles:
         """`name` is what the output is called, unless -o says."""
         previous = self.previous
         if isinstance(self.source, Folder):
-            default, old = (
-                self.path.resolve().with_name(name),
-                previous if isinstance(previous, Folder) else None,
-            )
+            default = self.path.resolve().with_name(name)
+            old = previous if isinstance(previous, Folder) else None
             return FolderDestination(self.output, default, self.force, self.source, old)
         updates = previous if isinstance(previous, bytes) else None
         return Destination(self.output, self.path.with_name(name), self.force, updates)

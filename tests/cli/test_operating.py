@@ -48,9 +48,8 @@ def test_a_backup_restores_on_another_host_with_a_job_under_way(
         assert MemoryStore(new.redis).entries_for(1, ["hi!"]) == (entry,)
         assert new.run("models", "list").stdout == old.run("models", "list").stdout
         jobs = new.jobs()
-        new.redis.zadd(
-            f"fanyi:job:{job_id}:todo", {"1": 1, "2": 1}, xx=True
-        )  # as if 45 s had passed
+        # As if 45 s had passed.
+        new.redis.zadd(f"fanyi:job:{job_id}:todo", {"1": 1, "2": 1}, xx=True)
         jobs.ledger.sweep()
         work(jobs, translate_all)
         assert_complete(jobs.output(jobs.find(job_id)), 300)

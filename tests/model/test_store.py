@@ -131,9 +131,8 @@ def test_a_damaged_model_is_refused_and_the_old_one_serves_on(store, name):
     for choose in (lambda: store.use("small"), store.rollback):
         with pytest.raises(FanyiError, match="damaged"):
             choose()
-    shutil.copy(
-        FIXTURES / "home-v1" / "models" / "serving.json", store.history_file
-    )  # chosen earlier
+    # It was chosen earlier.
+    shutil.copy(FIXTURES / "home-v1" / "models" / "serving.json", store.history_file)
     serving.refresh()
     assert serving.translate([Request("I love you.")])[0].text == "我爱你。"
     assert ServingModel(store, 1).folders["zh"] == BUNDLED

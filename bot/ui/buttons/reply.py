@@ -74,10 +74,8 @@ async def rewrite(
         new = Buttons(target, "", is_new and is_in_server(interaction), is_new and can_send)
         shown = rendered(translation, interaction.locale)
     elif action is Action.PINYIN:
-        shown, new = (
-            Rendered(await asyncio.to_thread(to_pinyin, text)),
-            Buttons(PINYIN, "", False, can_send),
-        )
+        shown = Rendered(await asyncio.to_thread(to_pinyin, text))
+        new = Buttons(PINYIN, "", can_send=can_send)
     else:
         converted = await asyncio.to_thread(
             in_traditional, marked, await backend.glossary(requester)

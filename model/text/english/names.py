@@ -25,11 +25,8 @@ def is_also_everyday(term: str) -> bool:
 
 def is_used_as_name(name: str, text: str, start: int, end: int) -> bool:
     """By its capitals; and where any word would have those, by what follows."""
-    typed, before, after = (
-        text[start:end],
-        text[max(0, start - CONTEXT) : start],
-        text[end : end + CONTEXT],
-    )
+    typed = text[start:end]
+    before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
     article = regex.match("(?i)(?:the |an? )?", name)
     assert article
     if not typed[article.end() :].startswith(name[article.end() :]):

@@ -187,10 +187,8 @@ def find_numbers(text: str) -> Iterator[Number]:
             readings.add(value)
         readings |= customary_readings(value, text[match.end(form) : match.end(form) + 6])
         if form != "digits" or match["scale"]:
-            before, after = (
-                (match["currency"] or "") + (match["sign"] or ""),
-                match["percent"] or "",
-            )
+            before = (match["currency"] or "") + (match["sign"] or "")
+            after = match["percent"] or ""
             written = {into: before + in_digits(value, into) + after for into in Language}
         elif suffix in ("st", "nd", "rd", "th"):
             written[Language.CHINESE] = f"第{body}"

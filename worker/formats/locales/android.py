@@ -55,9 +55,8 @@ def edit(xml: Xml, element: Element, resource: Element, key: Key, context: Conte
 
     entry = flat_entry(str(key[0]), xml.inner(element), element.line, context.options)
     is_reference = entry.text.strip().startswith(("@", "?"))
-    is_choice = resource.name == "string-array" and bool(
-        ENUM.fullmatch(entry.text)
-    )  # a setting's value
+    # Such an item is a setting's value.
+    is_choice = resource.name == "string-array" and bool(ENUM.fullmatch(entry.text))
     is_fixed = resource.attributes.get("translatable") == "false" or is_reference or is_choice
     entry = replace(entry, key=key, is_data=entry.is_data or is_fixed)
     return element.inner_start, element.inner_end, context.translated(entry, translate)

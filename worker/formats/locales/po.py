@@ -36,11 +36,8 @@ PRINTF_FLAG = re.compile(r"(?m)^#,.* (?:c|objc|python|php|perl|awk|lua|javascrip
 
 
 def rewrite(text: str, context: Context) -> str:
-    counter, line_break, found = (
-        LineCounter(text),
-        line_break_of(text),
-        list(entries(text, context)),
-    )
+    counter, line_break = LineCounter(text), line_break_of(text)
+    found = list(entries(text, context))
     first = next((e for e in found if not joined(e["singular"]) and not e["context"]), None)
     header = joined(first["forms"]) if first else ""
     plurals = (re.findall(FORM, entry["forms"]) for entry in found if entry["plural"])
@@ -63,11 +60,8 @@ def rewrite(text: str, context: Context) -> str:
 def fill(
     entry: re.Match[str], line: int, plural_forms: int, line_break: str, context: Context
 ) -> list[tuple[int, int, str]]:
-    forms, sources, comments = (
-        re.findall(FORM, entry["forms"]),
-        [entry["singular"]],
-        entry["comments"],
-    )
+    forms, sources = re.findall(FORM, entry["forms"]), [entry["singular"]]
+    comments = entry["comments"]
     if entry["plural"]:
         forms = [*forms, *['""'] * plural_forms][:plural_forms]
         # A language with one form takes the plural, which is sure to hold the number.

@@ -31,9 +31,7 @@ NUMBER = regex.compile(r"\s*+[-+\p{Sc}]?[0-9][0-9.,:/ %-]*+")
 class TableShape:
     first: Row  # whatever is above it is a title
     has_header: bool  # in doubt it is False, so that the first row is translated, not lost
-    columns: dict[
-        int, int | None
-    ]  # each to translate, and the one that is there for its translation
+    columns: dict[int, int | None]  # each to translate, and the one that awaits its translation
 
     def key(self, cells: list[str]) -> str:
         """A row's id, if the table has them."""
