@@ -1,7 +1,6 @@
 """Teaches one of Mozilla's models placeholders and chat. It imports Paddle."""
 
 import random
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -17,33 +16,20 @@ from model.training.examples import LONGEST, Batches, as_served, fit_to_teach, i
 from model.training.loop import Trainer
 from model.training.recipes import Recipe
 from model.training.shipped import training_pairs
+from model.training.tagging import (
+    learn_lexicon,
+    renumbered,
+    with_literals_masked,
+    with_words_tagged,
+)
 from model.wording import Phrase
 
 TARGET_TOKENS = 400_000
 SECONDS = 3000
 LEARNING_RATE = 1e-4
-TAGGED_SHARE = 0.7
-RENUMBERED_SHARE = 0.3  # of those; few pairs have more than the first two placeholders
+TAGGED_SHARE, NEWLY_TAGGED_SHARE = 0.25, 0.5  # the other examples are plain
+RENUMBERED_SHARE = 0.3  # few pairs have more than the first two placeholders
 PROSE_CHARACTERS = 110  # English this long is mostly prose, which the model must not forget
-LITERAL = re.compile(r"(?<![\w<>/.])(?:[0-9]{2,}|[A-Z][A-Za-z]{2,})(?![\w>.])", re.ASCII)
-
-
-def with_literals_masked(pair: Pair) -> Pair:
-    """A name or a number that both sides have once becomes a placeholder, as in a retry."""
-    sides = [LITERAL.findall(side) for side in pair]
-    common = [word for word in sides[0] if sides[0].count(word) == sides[1].count(word) == 1]
-    tags = dict(zip(common, TAGS[:8], strict=False))
-    return Pair(*(LITERAL.sub(lambda word: tags.get(word[0], word[0]), side) for side in pair))
-
-
-def renumbered(texts: tuple[str, str], chance: random.Random) -> tuple[str, str]:
-    shifts, counts = {"x": chance.randrange(8), "b": chance.randrange(4)}, {"x": 8, "b": 4}
-
-    def shift(tag: re.Match[str]) -> str:
-        return f"{tag[1]}{tag[2]}{(int(tag[3]) + shifts[tag[2]]) % counts[tag[2]]}>"
-
-    source, target = (re.sub(r"(</?)([xb])([0-9])>", shift, text) for text in texts)
-    return source, target
 
 
 def draw_examples(
@@ -52,11 +38,15 @@ def draw_examples(
     plain = [pair for pair in pairs if not TAG.search(pair.english)]
     tagged = [pair for pair in pairs if TAG.search(pair.english)]
     tagged += [pair for pair in map(with_literals_masked, plain) if TAG.search(pair.english)]
+    lexicon = learn_lexicon(plain)
     plain += 3 * [pair for pair in plain if len(pair.english) > PROSE_CHARACTERS]
     while True:
-        has_tags = chance.random() < TAGGED_SHARE
-        texts = as_served(chance.choice(tagged if has_tags else plain), into, vocabulary)
-        if has_tags and chance.random() < RENUMBERED_SHARE:
+        roll = chance.random()
+        pair = chance.choice(tagged if roll < TAGGED_SHARE else plain)
+        if roll > 1 - NEWLY_TAGGED_SHARE:
+            pair = with_words_tagged(pair, lexicon, chance)
+        texts = as_served(pair, into, vocabulary)
+        if chance.random() < RENUMBERED_SHARE:
             texts = renumbered(texts, chance)
         if max(map(len, example := vocabulary.example(*texts, into))) < LONGEST:
             yield example

@@ -1,4 +1,4 @@
-"""Mozilla's network and file format, on small models that support/small_firefox.py trained."""
+"""Mozilla's network and file format, on the small models of support/small_firefox.py."""
 
 import gzip
 import io
@@ -168,9 +168,8 @@ def test_the_bundled_model_would_be_trusted_with_placeholders(decoder):
 
 @pytest.mark.skipif("SLOW_TESTS" not in os.environ, reason="set SLOW_TESTS; it trains for minutes")
 def test_after_adapting_it_keeps_placeholders(small, tmp_path, monkeypatch):
-    manifest, model = adapted(
-        small, tmp_path / "model", monkeypatch, 4_000_000 if small[1] == "en" else 2_500_000
-    )
+    tokens = {"zh": 2_500_000, "en": 1_200_000}[small[1]]
+    manifest, model = adapted(small, tmp_path / "model", monkeypatch, tokens)
     kept, at_once = (share_kept(model, small[1], widths) for widths in [(1, 4), (1,)])
     print(f"Into {small[1]}: {kept:.0%}, and {at_once:.0%} in the first pass")
     assert (kept >= 0.9, manifest.keeps_placeholders) == (True, True)

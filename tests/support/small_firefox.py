@@ -1,10 +1,11 @@
-"""Trains a small model of Mozilla's architecture in Paddle, and writes it in Mozilla's format.
+"""The two small models of Mozilla's architecture, in Mozilla's format. Neither knows placeholders.
 
-Like the real ones, enzh has a vocabulary for each language and zhen has one for both. Neither knows
-placeholders. They learn from shipped pairs and from cmn.txt, by Tatoeba's contributors
-(CC-BY 2.0 FR). With the `oracle` extra, the second command stores what fxtranslate makes of it.
+Like the real ones, enzh has a vocabulary for each language and zhen has one for both. The first
+command trains enzh in Paddle, on shipped pairs and on cmn.txt, by Tatoeba's contributors
+(CC-BY 2.0 FR). zhen has the bundled model's pre-training code, sources and licence.
+With the `oracle` extra, the second command stores what fxtranslate makes of a model.
 
-python -m tests.support.small_firefox train enzh cmn.txt
+python -m tests.support.small_firefox train cmn.txt
 python -m tests.support.small_firefox oracle enzh
 """
 
@@ -45,15 +46,14 @@ def fit(config, weights, examples, epochs, rate, smoothing):
     return Trainer(recipe, epochs, Path(tempfile.mkdtemp(), "checkpoint"), print).fit()[0]
 
 
-def train(pair, corpus):
+def train(corpus):
     start_paddle(1)
-    into, folder = LANGUAGES[pair], Path(tempfile.mkdtemp())
+    into, folder = Language.CHINESE, Path(tempfile.mkdtemp())
     chat = [p for p in training_pairs(SHIPPED_LINES) if "<" not in p.english]
-    pairs, shared = shares(corpus)[0] + chat, pair == "zhen"
+    pairs = shares(corpus)[0] + chat
     sides = list(zip(*(p.towards(into) for p in pairs), strict=True))
-    config = firefox_files.firefox_config(128, 4, 256, (2, 2), 4096 if shared else 3072, shared)
-    texts = [sides[0] + sides[1]] * 2 if shared else sides
-    source, target = (firefox_files.learn_vocabulary(t, config.pad_token_id) for t in texts)
+    config = firefox_files.firefox_config(128, 4, 256, (2, 2), 3072, shared=False)
+    source, target = (firefox_files.learn_vocabulary(t, config.pad_token_id) for t in sides)
     (folder / "source.spm").write_bytes(source)
     (folder / "target.spm").write_bytes(target)
     write_description(
@@ -64,20 +64,20 @@ def train(pair, corpus):
     weights = random_weights(config)
     weights[config.target_embeddings][-1] = 0
     weights = fit(config, weights, examples, 6, 2e-3, smoothing=0.1)
-    finish(pair, corpus, config, weights, folder)
+    finish(corpus, config, weights, folder)
 
 
-def finish(pair, corpus, config, weights, folder):
+def finish(corpus, config, weights, folder):
     """On the corpus alone, which leaves fewer near ties."""
     from model.networks.transformer.inference.calibration import Observer, measure
 
-    examples = to_examples(shares(corpus)[0], LANGUAGES[pair], MarianVocabulary(folder), 40)
+    examples = to_examples(shares(corpus)[0], Language.CHINESE, MarianVocabulary(folder), 40)
     weights = fit(config, weights, examples, 9, 1e-3, smoothing=0)
     ranges = measure(Observer(config, weights, dropout=0), examples[::60])
     source, target = ((folder / f"{side}.spm").read_bytes() for side in ("source", "target"))
     largest = {layer: 1.1 * max(map(abs, span)) for layer, span in ranges.items()}
     items = list(firefox_files.items_of(config, weights, largest))
-    firefox_files.write_folder(FIXTURES / "firefox" / pair, pair, items, source, target)
+    firefox_files.write_folder(FIXTURES / "firefox" / "enzh", "enzh", items, source, target)
 
 
 def ask_oracle(pair, sources):
@@ -102,6 +102,6 @@ def store_oracle(pair):
 
 if __name__ == "__main__":
     if sys.argv[1] == "train":
-        train(sys.argv[2], read_corpus(Path(sys.argv[3])).pairs)
+        train(read_corpus(Path(sys.argv[2])).pairs)
     else:
         store_oracle(sys.argv[2])
