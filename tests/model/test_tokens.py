@@ -1,5 +1,7 @@
 """Only what is plainly words, numbers and sentence punctuation goes to the network."""
 
+import re
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -55,6 +57,11 @@ def test_a_colour_and_its_reset_leave_the_sentence_whole(translate):
     before, rest = translate("I like &ecats&r very much.").text.split("&e")
     assert "喜欢" in before
     assert rest.startswith("猫&r")
+
+
+@pytest.mark.parametrize("argument", ["<玩家名>", "<x坐标>"])
+def test_a_commands_argument_in_chinese_keeps_its_brackets_around_it(translate, argument):
+    assert re.search(r" <\w[a-z' -]*\w> \w", translate(f"输入{argument}来查找").text, re.I | re.A)
 
 
 NAMES = st.sampled_from(["zq", "Xq", "vz9", "Qz", "z7"])

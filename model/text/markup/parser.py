@@ -23,6 +23,7 @@ TOKEN = regex.compile(
     rf"|(?P<name>{patterns.NAME.pattern}|{patterns.UNMARKED})"
     rf"|(?P<wall>{patterns.ESCAPE})"
     rf"|(?P<html>{patterns.TAG})"
+    r"|<(?=[a-zA-Z]{0,20}+\p{Han})(?P<argument>[\p{Han}a-zA-Z0-9]{1,40}+)>"  # /tp <玩家名>
     rf"|(?P<bracket>!?\[|{LINK_END}|\])"
     r"|(?P<run>\*++|_++|~~|\|\||`++)"
 )
@@ -65,6 +66,8 @@ class Parser:
                 self.take_run(token[0], text[token.start() - 1 : token.start()], text[done:][:1])
             elif token["html"]:
                 self.take_marker(f"<{token['tag'].lower()}", token[0], bool(token["closing"]))
+            elif token["argument"]:
+                self.pieces.append(token["argument"].join(self.masks.add_pair("<", ">")))
             elif token["bracket"]:
                 self.take_marker("[", token[0], token[0].startswith("]"))
             else:

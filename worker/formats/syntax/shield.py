@@ -11,7 +11,7 @@ MAX_SHIELDED = 500_000  # characters; fewer than there are masks
 BRACES = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
 ATTRIBUTES = rf"""(?:(?<==)(?:"[^"]{{0,5000}}+"|'[^']{{0,5000}}+'|{BRACES})|[^<>])*+"""
 TAG = regex.compile(
-    rf"<(?P<closing>/?)(?P<name>[A-Za-z0-9][\w:-]*+)(?:[\s.=]{ATTRIBUTES}|/)?>"
+    rf"<(?P<closing>/?)(?P<name>[A-Za-z0-9][A-Za-z0-9_:-]*+)(?:[\s.=]{ATTRIBUTES}|/)?>"
     r"|\[(?P<closing>/?)(?P<name>(?i:[bius]|color|size|font|url|code))(?:=[^\[\]]*+)?\]"  # BBCode
 )
 VERBATIM_TAGS = ("code", "kbd", "samp", "var", "tt")
