@@ -1,41 +1,53 @@
-"""How well a low confidence picks out bad translations, for setting DOUBT_BELOW.
+"""What the mark of doubt catches, at DOUBT_BELOW and around it.
 
-python -m benchmarks.doubt PAIRS.tsv...
+python -m benchmarks.doubt
+
+labels.tsv has the bundled model's translations of two lines in three of the chat set. A language
+model labelled each by whether a reader could act on it, without seeing its confidence.
 """
 
-import statistics
+import csv
 import sys
 from pathlib import Path
+from statistics import mean
+from unittest.mock import patch
 
 from model.language import Language
 from model.networks.checkpoint import BUNDLED
+from model.pipeline.doubt import DOUBT_BELOW
 from model.store.loading import load_translator
-from model.training.corpus import read_corpus
-from model.training.evaluation import score, translate_pairs
-from model.translation import Translation
+from model.training.evaluation import translate_pairs
+from model.training.shipped import dev_sets
+
+LABELS = Path(__file__).with_name("labels.tsv")
+LEAST_UNCHANGED = 0.8  # 8-bit products differ a little between processors
 
 
-def describe(results: list[tuple[Translation, str]], into: Language) -> str:
-    if not results:
-        return "none"
-    scores = score([result.text for result, _ in results], [ref for _, ref in results], into)
-    return f"{scores.lines} lines, BLEU {scores.bleu:.1f}, chrF {scores.chrf:.1f}"
+def report(into: Language, rows: list[dict[str, str]]) -> None:
+    translator, chat = load_translator(BUNDLED, 1), dev_sets()["chat"]
+    pairs = [chat[int(row["line"]) - 1] for row in rows]
+    usable = sum(row["label"] == "usable" for row in rows)
+    print(f"Into {into}: {usable} of {len(rows)} are usable")
+    for step in range(-6, 7, 2):
+        threshold = DOUBT_BELOW[into] + step / 100
+        marks: dict[str, list[bool]] = {"unusable": [], "usable": []}
+        with patch.dict(DOUBT_BELOW, {into: threshold}):
+            translations, _ = translate_pairs(translator, pairs, into)
+        for row, translation in zip(rows, translations, strict=True):
+            if translation.text == row["translation"]:
+                marks[row["label"]].append(translation.doubtful)
+        if (count := sum(map(len, marks.values()))) < LEAST_UNCHANGED * len(rows):
+            sys.exit(f"Only {count} translations are those that were labelled. Label them again.")
+        shares = ", ".join(f"{mean(found):.0%} of the {label}" for label, found in marks.items())
+        print(f"  {'*' if step == 0 else ' '} under {threshold:.2f} marks {shares}")
 
 
-def main(paths: list[Path]) -> None:
-    translator = load_translator(BUNDLED, 1)
+def main() -> None:
+    with LABELS.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     for into in Language:
-        for path in paths:
-            pairs = read_corpus(path).pairs
-            results = list(zip(*translate_pairs(translator, pairs, into), strict=True))
-            tenth, fifth, *_ = statistics.quantiles(
-                (result.confidence or 0 for result, _ in results), n=10
-            )
-            print(f"{path.name} into {into}: a tenth under {tenth:.2f}, a fifth under {fifth:.2f}")
-            for label, doubtful in (("flagged", True), ("others", False)):
-                share = [pair for pair in results if pair[0].doubtful is doubtful]
-                print(f"  {label}: {describe(share, into)}")
+        report(into, [row for row in rows if row["into"] == into])
 
 
 if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]])
+    main()

@@ -74,7 +74,7 @@ class Attempts:
                 faults = find_faults(prompt, candidate.text, finished, segment.draft.into)
                 fewer = segment not in self.best or len(faults) < len(self.best[segment].faults)
                 if fewer and not faults & FATAL:
-                    threshold = self.translator.doubt_below.get(segment.draft.into, DOUBT_BELOW)
+                    threshold = {**DOUBT_BELOW, **self.translator.doubt_below}[segment.draft.into]
                     self.best[segment] = Attempt(prompt, candidate, faults, threshold)
                 if not faults:
                     break

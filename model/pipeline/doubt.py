@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 
-# For a model with no threshold of its own. docs/model-card.md says how it was set.
-DOUBT_BELOW = 0.35
+from model.language import Language
+
+# For a model with no thresholds of its own. docs/model-card.md says how they were set.
+DOUBT_BELOW = {Language.CHINESE: 0.40, Language.ENGLISH: 0.38}
 
 
 @dataclass
