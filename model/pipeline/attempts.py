@@ -40,18 +40,23 @@ class Attempts:
 
     def try_own_words(self, segments: list[Segment]) -> None:
         """Where the model itself chooses a glossary's word, it also gives it the right form."""
-        terms = {segment: open_terms(segment.source, segment.draft.masks) for segment in segments}
-        terms = {segment: own for segment, own in terms.items() if own}
+        terms = {}
+        for segment in segments:
+            self.pause()
+            if own := open_terms(segment.source, segment.draft.masks):
+                terms[segment] = own
         sources = {s: with_chinese(s.source, own, s.draft.masks) for s, own in terms.items()}
         if not sources:
             return
         self.try_sources(sources, 1)
         for segment, attempt in list(self.best.items()):
+            self.pause()
             words = (segment.draft.masks[mask].text for mask in terms[segment])
             if attempt.faults or not all(uses(attempt.candidate.text, word) for word in words):
                 del self.best[segment]
 
     def reworded(self, segment: Segment) -> str:
+        self.pause()
         source = segment.draft.mask_literals(segment.source)
         faults = self.best[segment].faults if segment in self.best else set()
         # The network takes a label such as "Privacy" for a name, and copies it.

@@ -232,6 +232,7 @@ class Draft:
         )
 
     def written(self, masked: str) -> str:
+        self.pause()
         return self.masks.unmask(typeset(self.masks.ungroup(masked), self.target, self.masks))
 
 

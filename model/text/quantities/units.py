@@ -106,6 +106,7 @@ def units_by_name() -> dict[str, list[str]]:
     return dict(units)
 
 
+@cache
 def any_name(*units: str) -> str:
     """A pattern for the names of these units, or of all."""
     names = [name for name, own in units_by_name().items() if not units or {*own} & {*units}]
