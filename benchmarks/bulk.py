@@ -24,7 +24,7 @@ from worker.queues.bulk.job import TERMINAL, Inputs, new_record
 from worker.queues.bulk.options import Options
 from worker.queues.chat.client import ChatClient
 from worker.settings import Settings
-from worker.tasks.bulk.plan import Chunk, cut_into_chunks
+from worker.tasks.bulk.plan import cut_into_chunks
 
 LARGE, SMALL, BESIDE_CHAT = 100_000, 10_000, 12_000
 OPENERS = ["Well", "Yes", "OK", "So", "Now", "Look", "Hey", "No"]
@@ -54,13 +54,13 @@ def time_job(cluster: Cluster, lines: list[str], services: list[Process]) -> tup
     return len(lines) / seconds, peak
 
 
-def translator_rate(chunks: list[Chunk]) -> float:
+def translator_rate(chunks: list[dict[str, int]]) -> float:
     translate = load_translator(BUNDLED, 1).translate
     translate([Request("Hello")])
     start = time.monotonic()
     for chunk in chunks:
-        translate([Request(text, Target.SIMPLIFIED) for text in chunk.counts])
-    return sum(len(chunk.counts) for chunk in chunks) / (time.monotonic() - start)
+        translate([Request(text, Target.SIMPLIFIED) for text in chunk])
+    return sum(map(len, chunks)) / (time.monotonic() - start)
 
 
 def in_process_rate(lines: list[str], offset: int) -> float:
