@@ -15,16 +15,18 @@ from unittest.mock import patch
 from model.language import Language
 from model.networks.checkpoint import BUNDLED
 from model.pipeline.doubt import DOUBT_BELOW
+from model.pipeline.translator import Translator
 from model.store.loading import load_translator
 from model.training.evaluation import translate_pairs
 from model.training.shipped import dev_sets
 
 LABELS = Path(__file__).with_name("labels.tsv")
 LEAST_UNCHANGED = 0.8  # 8-bit products differ a little between processors
+CACHED_SENTENCES = 10_000  # so only the first threshold runs the network
 
 
-def report(into: Language, rows: list[dict[str, str]]) -> None:
-    translator, chat = load_translator(BUNDLED, 1), dev_sets()["chat"]
+def report(translator: Translator, into: Language, rows: list[dict[str, str]]) -> None:
+    chat = dev_sets()["chat"]
     pairs = [chat[int(row["line"]) - 1] for row in rows]
     usable = sum(row["label"] == "usable" for row in rows)
     print(f"Into {into}: {usable} of {len(rows)} are usable")
@@ -45,8 +47,9 @@ def report(into: Language, rows: list[dict[str, str]]) -> None:
 def main() -> None:
     with LABELS.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    translator = load_translator(BUNDLED, 1, CACHED_SENTENCES)
     for into in Language:
-        report(into, [row for row in rows if row["into"] == into])
+        report(translator, into, [row for row in rows if row["into"] == into])
 
 
 if __name__ == "__main__":

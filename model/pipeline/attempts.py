@@ -74,12 +74,13 @@ class Attempts:
         decoded = self.translator.decode(sentences, width, self.pause)
         for (segment, prompt), candidates in zip(prompts.items(), decoded, strict=True):
             self.pause()
+            into = segment.draft.into
+            threshold = self.translator.doubt_below.get(into, DOUBT_BELOW[into])
             for candidate in candidates:
                 finished = candidate.hypothesis.finished
-                faults = find_faults(prompt, candidate.text, finished, segment.draft.into)
+                faults = find_faults(prompt, candidate.text, finished, into)
                 fewer = segment not in self.best or len(faults) < len(self.best[segment].faults)
                 if fewer and not faults & FATAL:
-                    threshold = {**DOUBT_BELOW, **self.translator.doubt_below}[segment.draft.into]
                     self.best[segment] = Attempt(prompt, candidate, faults, threshold)
                 if not faults:
                     break
