@@ -33,6 +33,8 @@ FEWEST_STEPS_PAIRS = 30_000  # a smaller corpus gets more epochs by default
 
 SHIPPED_LINES = 22_000  # as many as are worth reading, to draw reminders from
 REMINDER_CHARACTERS = 68  # of English; longer reminders are fewer, so a retrain takes no longer
+# With fewer reminders, a small, narrow corpus costs enough chrF to be refused promotion.
+REMINDERS_PER_PAIR, ENOUGH_REMINDERS = 2, 4000
 
 
 class Trainable(Protocol):
@@ -114,7 +116,8 @@ def transformer_recipe(
 
     def batches(chance: random.Random) -> Batches:
         # Chat, prose and the other direction are mixed in, or they would be forgotten.
-        count = min(len(shipped), max(len(train) // 4, min(len(train), 2000))) // len(languages)
+        least = min(REMINDERS_PER_PAIR * len(train), ENOUGH_REMINDERS)
+        count = min(len(shipped), max(len(train) // 4, least)) // len(languages)
         mixed = list(forward)
         for into, pairs in reminders.items():
             mixed += examples(draw_long(pairs, max(1, count) * REMINDER_CHARACTERS, chance), into)
