@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from model.pipeline import attempts
+from model.pipeline.checks import Fault
 from model.pipeline.draft import Draft
 from model.pipeline.translator import Translator
 from model.translation import Request
@@ -19,6 +20,8 @@ STEPS = [
 
 @pytest.mark.parametrize(("owner", "name"), STEPS)
 def test_no_step_runs_over_all_the_sentences_without_a_pause(decoder, monkeypatch, owner, name):
+    # Every sentence fails a check, so it takes every step however good the model is.
+    monkeypatch.setattr(attempts, "find_faults", lambda *_: {Fault.UNTRANSLATED})
     step, pauses, calls_by_turn = getattr(owner, name), [], Counter()
 
     def counted(*arguments):

@@ -34,7 +34,7 @@ SHAPES = {
     "md-directive.md": "[[toc]]|++ctrl+shift+delete++¤",
     "mdx.md": 'export const meta = {\n  title: "Getting started",\n  draft: false\n};\n\n¤',
     "wiki-link.md": "[[Server Rules]]",
-    "html-block-sentence.md": '<p align="center">\n  ¤|<a href="rules.md">¤</a>',
+    "html-block-sentence.md": '<p align="center">\n  |¤<a href="rules.md">¤</a>|\n</p>',
     "html-block-kbd.md": "<kbd>Shift</kbd> + <kbd>Enter</kbd></td><td>¤</td>",
     "www-link.md": "¤ www.example.org/help ",
     "empty-link.md": "[![¤](https://example.org/badge.svg)]()",
