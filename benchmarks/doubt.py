@@ -1,4 +1,4 @@
-"""What the mark of doubt catches, at DOUBT_BELOW and around it.
+"""What the mark of doubt catches, at the bundled model's thresholds and around them.
 
 python -m benchmarks.doubt
 
@@ -8,15 +8,16 @@ model labelled each by whether a reader could act on it, without seeing its conf
 
 import csv
 import sys
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
-from unittest.mock import patch
 
+from model.decoding.sentence_translator import SentenceTranslator
 from model.language import Language
 from model.networks.checkpoint import BUNDLED
-from model.pipeline.doubt import DOUBT_BELOW
+from model.pipeline.doubt import BUNDLED_DOUBT_BELOW
 from model.pipeline.translator import Translator
-from model.store.loading import load_translator
+from model.store.loading import load_sentence_translator
 from model.training.evaluation import translate_pairs
 from model.training.shipped import dev_sets
 
@@ -25,16 +26,16 @@ LEAST_UNCHANGED = 0.8  # 8-bit products differ a little between processors
 CACHED_SENTENCES = 10_000  # so only the first threshold runs the network
 
 
-def report(translator: Translator, into: Language, rows: list[dict[str, str]]) -> None:
+def report(decoder: SentenceTranslator, into: Language, rows: list[dict[str, str]]) -> None:
     chat = dev_sets()["chat"]
     pairs = [chat[int(row["line"]) - 1] for row in rows]
     usable = sum(row["label"] == "usable" for row in rows)
     print(f"Into {into}: {usable} of {len(rows)} are usable")
     for step in range(-6, 7, 2):
-        threshold = DOUBT_BELOW[into] + step / 100
+        threshold = BUNDLED_DOUBT_BELOW[into] + step / 100
         marks: dict[str, list[bool]] = {"unusable": [], "usable": []}
-        with patch.dict(DOUBT_BELOW, {into: threshold}):
-            translations, _ = translate_pairs(translator, pairs, into)
+        translator = Translator.using(replace(decoder, doubt_below={into: threshold}))
+        translations, _ = translate_pairs(translator, pairs, into)
         for row, translation in zip(rows, translations, strict=True):
             if translation.text == row["translation"]:
                 marks[row["label"]].append(translation.doubtful)
@@ -47,9 +48,9 @@ def report(translator: Translator, into: Language, rows: list[dict[str, str]]) -
 def main() -> None:
     with LABELS.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    translator = load_translator(BUNDLED, 1, CACHED_SENTENCES)
+    decoder = load_sentence_translator(BUNDLED, 1, CACHED_SENTENCES)
     for into in Language:
-        report(translator, into, [row for row in rows if row["into"] == into])
+        report(decoder, into, [row for row in rows if row["into"] == into])
 
 
 if __name__ == "__main__":

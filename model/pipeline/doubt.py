@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from model.language import Language
 
-# For a model with no thresholds of its own. docs/model-card.md says how they were set.
+# docs/model-card.md says how these were set. A retrain inherits those of its starting model.
+BUNDLED_DOUBT_BELOW = {Language.CHINESE: 0.54, Language.ENGLISH: 0.52}
+# For a model with no thresholds of its own. They suit a smaller network, which is less sure.
 DOUBT_BELOW = {Language.CHINESE: 0.40, Language.ENGLISH: 0.38}
 
 

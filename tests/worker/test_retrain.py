@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 from benchmarks.cluster import FANYI, kill, wait_for
-from model.store.manifest import Architecture
+from model.pipeline.doubt import BUNDLED_DOUBT_BELOW
+from model.store.manifest import Architecture, read_manifest
 from model.training.request import BUSY, new_request
 from tests.support.corpora import NEW_WORD, SAMPLE, jargon
 from tests.support.discord_server import open_server, replies
@@ -53,6 +54,8 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         assert NEW_WORD in in_a_file()
         _, new = map(json.loads, host.run("models", "list", "--json").stdout.splitlines())
         assert new["chosen"]
+        stored = read_manifest(host.folder / "home" / "models" / new["name"])
+        assert stored.doubt_below == BUNDLED_DOUBT_BELOW
         assert serving_models(host.redis) == [dict.fromkeys(["zh", "en"], new["name"])]
 
         assert host.run("models", "rollback").stdout == "bundled serves now.\n"
