@@ -26,7 +26,7 @@ class Comparison:
     before: ScoreSheet
     after: ScoreSheet
     examples: list[tuple[str, str, str]]  # source, reference, output
-    promoted: bool
+    winners: list[Language]  # those into which it is promoted
     verdict: Phrase
 
 
@@ -74,6 +74,23 @@ def decide(serving: ScoreSheet, original: ScoreSheet, candidate: ScoreSheet) -> 
     return True, on_dev
 
 
+def only_into(sheet: ScoreSheet, languages: list[Language]) -> ScoreSheet:
+    return {name: {into: scores[into] for into in languages} for name, scores in sheet.items()}
+
+
+def choose_languages(
+    languages: list[Language], *sheets: ScoreSheet
+) -> tuple[list[Language], Phrase]:
+    """A model that falls short in one direction may still win the other."""
+    promoted, reason = decide(*sheets)
+    if promoted:
+        return languages, verdict(True, reason)
+    for into in languages:
+        if decide(*(only_into(sheet, [into]) for sheet in sheets))[0]:
+            return [into], phrase("Promoted into {into} only: {reason}.", into=into, reason=reason)
+    return [], verdict(False, reason)
+
+
 def compare(
     candidate: Path,
     serving: Models,
@@ -98,5 +115,6 @@ def compare(
     into = Language.CHINESE if Language.CHINESE in languages else Language.ENGLISH
     outputs, _ = translate_pairs(translator, shown, into)
     examples = [(*p.towards(into), found.text) for p, found in zip(shown, outputs, strict=True)]
-    promoted, reason = decide(before, original, after)
-    return Comparison(before, after, examples, promoted, verdict(promoted, reason))
+    return Comparison(
+        before, after, examples, *choose_languages(languages, before, original, after)
+    )

@@ -33,7 +33,7 @@ FEWEST_STEPS_PAIRS = 30_000  # a smaller corpus gets more epochs by default
 
 SHIPPED_LINES = 22_000  # as many as are worth reading, to draw reminders from
 REMINDER_CHARACTERS = 68  # of English; longer reminders are fewer, so a retrain takes no longer
-# With fewer reminders, a small, narrow corpus costs enough chrF to be refused promotion.
+# A small corpus is often narrow, so each of its pairs gets more reminders.
 REMINDERS_PER_PAIR, ENOUGH_REMINDERS = 2, 4000
 
 

@@ -94,7 +94,7 @@ class Retrain:
 
         start_paddle(self.threads)
         from model.training.candidate import train_candidate
-        from model.training.promotion import compare
+        from model.training.promotion import compare, only_into
         from model.training.report import write_report
 
         folder = run_folder(workspace, identity)
@@ -113,10 +113,11 @@ class Retrain:
         rivals = self.rivals(base, trained.languages)
         originals = {into: self.latest(into, lambda found: not found.data_hash) for into in rivals}
         comparison = compare(trained.folder, rivals, originals, dev, self.threads, self.report)
-        manifest.compared_with = {into: folder.name for into, folder in rivals.items()}
-        manifest.compared_scores = comparison.before
+        judged = comparison.winners or list(rivals)  # a promoted model serves just these
+        manifest.compared_with = {into: rivals[into].name for into in judged}
+        manifest.compared_scores = only_into(comparison.before, judged)
         manifest.scores = comparison.after
-        manifest.promoted, manifest.verdict = comparison.promoted, str(comparison.verdict)
+        manifest.promoted, manifest.verdict = bool(comparison.winners), str(comparison.verdict)
         write_manifest(trained.folder, manifest)
         used = len(train) - trained.too_long
         notes = [

@@ -21,7 +21,7 @@ from model.store.loading import load_sentence_translator, load_translator
 from model.store.manifest import Architecture, Manifest, Scores, seal
 from model.training.corpus import Pair, Split, corpus_from_bytes, key_of, split_of
 from model.training.examples import in_source_order
-from model.training.promotion import decide
+from model.training.promotion import choose_languages, decide
 from model.training.shares import shares
 from model.training.shipped import dev_sets, training_pairs
 from model.training.tatoeba import default_corpus
@@ -169,6 +169,26 @@ def sheet(dev, chat_zh, chat_en, prose=20, lines=50):
 def test_promotion_takes_a_win_and_no_drift_from_the_bundled_model(candidate, promoted, reason):
     verdict = decide(sheet(30, 19.1, 39.1), sheet(0, 20, 40), candidate)
     assert (verdict[0], reason in str(verdict[1])) == (promoted, True)
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english", "winners", "words"),
+    [
+        (40, 40, ["en", "zh"], "Promoted: "),
+        (40, 38, ["zh"], "Promoted into zh only: on chat into en it is 2.00 chrF behind"),
+        (38, 40, ["en"], "Promoted into en only: on chat into zh it is 2.00 chrF behind"),
+        (38, 38, [], "Kept, but not used"),
+    ],
+)
+def test_a_retrain_is_promoted_for_the_directions_that_it_wins(chinese, english, winners, words):
+    def both(zh, en):
+        chrfs = {Language.CHINESE: zh, Language.ENGLISH: en}
+        return {into: Scores(lines=50, bleu=0, chrf=chrf) for into, chrf in chrfs.items()}
+
+    before = {"dev": both(30, 30), "chat": both(40, 40), "prose": both(40, 40)}
+    after = before | {"dev": both(35, 35), "chat": both(chinese, english)}
+    chosen, verdict = choose_languages(list(Language), before, before, after)
+    assert (sorted(chosen), words in str(verdict)) == (winners, True)
 
 
 def zipped(**files):
