@@ -15,7 +15,6 @@ from statistics import mean
 from model.decoding.sentence_translator import SentenceTranslator
 from model.language import Language
 from model.networks.checkpoint import BUNDLED
-from model.pipeline.doubt import BUNDLED_DOUBT_BELOW
 from model.pipeline.translator import Translator
 from model.store.loading import load_sentence_translator
 from model.training.evaluation import translate_pairs
@@ -32,7 +31,7 @@ def report(decoder: SentenceTranslator, into: Language, rows: list[dict[str, str
     usable = sum(row["label"] == "usable" for row in rows)
     print(f"Into {into}: {usable} of {len(rows)} are usable")
     for step in range(-6, 7, 2):
-        threshold = BUNDLED_DOUBT_BELOW[into] + step / 100
+        threshold = decoder.doubt_below[into] + step / 100
         marks: dict[str, list[bool]] = {"unusable": [], "usable": []}
         translator = Translator.using(replace(decoder, doubt_below={into: threshold}))
         translations, _ = translate_pairs(translator, pairs, into)

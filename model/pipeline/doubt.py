@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from model.language import Language
 
-# docs/model-card.md says how these were set. A retrain inherits those of its starting model.
-BUNDLED_DOUBT_BELOW = {Language.CHINESE: 0.54, Language.ENGLISH: 0.52}
-# For a model with no thresholds of its own. They suit a smaller network, which is less sure.
+# For a model whose manifest has no thresholds. They suit a smaller network than the bundled one.
 DOUBT_BELOW = {Language.CHINESE: 0.40, Language.ENGLISH: 0.38}
 
 

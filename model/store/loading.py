@@ -11,7 +11,6 @@ from model.networks.runtime import release_free_memory, start_paddle
 from model.networks.transformer.definition import weight_shapes
 from model.networks.transformer.inference.ranges import read_ranges
 from model.networks.transformer.vocabulary import MarianVocabulary
-from model.pipeline.doubt import BUNDLED_DOUBT_BELOW
 from model.pipeline.placeholders import TAGS
 from model.pipeline.translator import Translator
 from model.store.manifest import FILE, Architecture, Manifest, verify
@@ -23,12 +22,7 @@ def describe(folder: Path) -> Manifest:
         return verify(folder)
     read_config(folder)
     languages = MarianVocabulary(folder).languages or list(Language)
-    return Manifest(
-        architecture=Architecture.TRANSFORMER,
-        languages=languages,
-        origin=folder.name,
-        doubt_below=BUNDLED_DOUBT_BELOW if folder.samefile(BUNDLED) else {},
-    )
+    return Manifest(architecture=Architecture.TRANSFORMER, languages=languages, origin=folder.name)
 
 
 def load_sentence_translator(

@@ -23,7 +23,7 @@ from model.language import Language
 from model.networks.checkpoint import BUNDLED, CheckpointError
 from model.networks.transformer.inference.ranges import read_ranges
 from model.pipeline.translator import Translator
-from model.store.loading import load_sentence_translator
+from model.store.loading import describe, load_sentence_translator
 from model.training.corpus import read_corpus
 from model.training.shipped import CHAT_DEV
 from model.translation import Request
@@ -231,3 +231,7 @@ def test_a_damaged_checkpoint_is_refused_with_the_reason(copy, name, damage, rea
     (copy / name).write_bytes(damage((copy / name).read_bytes()))
     with pytest.raises(CheckpointError, match=reason):
         load_sentence_translator(copy, 1)
+
+
+def test_a_copy_of_the_bundled_model_keeps_its_thresholds_of_doubt(copy, decoder):
+    assert describe(copy).doubt_below == decoder.doubt_below != {}

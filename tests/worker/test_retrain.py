@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from benchmarks.cluster import FANYI, kill, wait_for
-from model.pipeline.doubt import BUNDLED_DOUBT_BELOW
+from model.networks.checkpoint import BUNDLED
 from model.store.manifest import Architecture, read_manifest
 from model.training.request import BUSY, new_request
 from tests.support.corpora import NEW_WORD, SAMPLE, jargon
@@ -55,7 +55,7 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         _, new = map(json.loads, host.run("models", "list", "--json").stdout.splitlines())
         assert new["chosen"]
         stored = read_manifest(host.folder / "home" / "models" / new["name"])
-        assert stored.doubt_below == BUNDLED_DOUBT_BELOW
+        assert stored.doubt_below == read_manifest(BUNDLED).doubt_below != {}
         english = "bundled" if "Promoted into zh only" in report else new["name"]
         assert serving_models(host.redis) == [{"zh": new["name"], "en": english}]
         assert new["name"] in host.run("models", "list").stdout
