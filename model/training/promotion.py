@@ -79,9 +79,10 @@ def only_into(sheet: ScoreSheet, languages: list[Language]) -> ScoreSheet:
 
 
 def choose_languages(
-    languages: list[Language], *sheets: ScoreSheet
+    languages: list[Language], serving: ScoreSheet, original: ScoreSheet, candidate: ScoreSheet
 ) -> tuple[list[Language], Phrase]:
     """A model that falls short in one direction may still win the other."""
+    sheets = serving, original, candidate
     promoted, reason = decide(*sheets)
     if promoted:
         return languages, verdict(True, reason)
