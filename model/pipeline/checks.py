@@ -10,6 +10,7 @@ from model.pipeline.placeholders import TAG, Prompt
 from model.text.english.words import ENGLISH_GRAMMAR, is_everyday
 from model.text.markup.parser import has_markup
 from model.text.negation import changes_negation
+from model.text.quantities.bounds import reverses_bound
 from model.text.quantities.clock import changes_time
 from model.text.script import HAN, LATIN_RUN, LETTER
 
@@ -24,6 +25,7 @@ class Fault(Enum):
     TIME_CHANGED = auto()
     NAME_LOST = auto()
     NEGATION = auto()
+    BOUND_REVERSED = auto()
     STUTTER = auto()
     SHORT = auto()
     UNTRANSLATED = auto()
@@ -69,6 +71,7 @@ def find_faults(prompt: Prompt, output: str, finished: bool, into: Language) -> 
         Fault.TIME_CHANGED: changes_time(source, words, into),
         Fault.NAME_LOST: into is Language.ENGLISH and loses_latin_word(source, words),
         Fault.NEGATION: changes_negation(source, words, into),
+        Fault.BOUND_REVERSED: reverses_bound(source, words, into),
         Fault.STUTTER: bool(STUTTER.search(squeezed) and not ANY_REPEAT.search(source.lower())),
         Fault.SHORT: source_size >= 5 and size(words) < 0.45 * source_size,
         Fault.UNTRANSLATED: is_untranslated(source, words, into)

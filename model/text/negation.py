@@ -48,6 +48,9 @@ ANY_CHINESE = regex.compile(
     r"[不没别勿无未非否莫甭禁免难缺少差错失拒停止戒忘才只仅光白空坏懒怕休防假]|除[了非外]|以为|小心|注意"
     r"|算了|讨厌|取消|放心"
 )
+# "Keep spoilers out" forbids them with no negation, and word for word it asks for them.
+KEEPING_OUT = regex.compile(r"(?i)\bkeep(?! \w+ing\b)(?: (?!eyes?\b)\w+){1,3} (?:out|away)\b")
+CHINESE_KEEPING_OUT = regex.compile(rf"{ANY_CHINESE.pattern}|[远离外挡避赶躲驱排脱]")
 
 
 def has_plain_negation(text: str, language: Language) -> bool:
@@ -65,6 +68,8 @@ def has_any_negation(text: str, language: Language) -> bool:
 
 def changes_negation(source: str, output: str, into: Language) -> bool:
     """Whether one side plainly says no, and the other has no word that could."""
+    if KEEPING_OUT.search(source) and not CHINESE_KEEPING_OUT.search(output):
+        return True
     sides = ((source, into.other), (output, into))
     return any(
         not has_any_negation(*other) and has_plain_negation(*side)

@@ -1,12 +1,15 @@
 """Quantities and negations are checked whole."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from model.language import Language, Target
 from model.pipeline.literals import mask_literals
 from model.pipeline.number_checks import NumberComparison
 from model.text.masks import Masks
 from model.text.negation import changes_negation
+from model.text.quantities.bounds import reverses_bound
 from model.training.shipped import dev_sets
 from tests.support.decoders import scripted
 
@@ -109,3 +112,51 @@ def test_a_placeholder_does_not_lift_the_confidence(decoder):
     answers = {"go": "走", "go <x0>": "走<x0>"}
     plain, masked = (scripted(decoder, text, answers)[0] for text in ("go", "go <@1>"))
     assert masked.confidence < plain.confidence  # the same probability, over one step fewer
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "changed"),
+    [
+        ("Keep NSFW content out", "保持NSFW内容", True),
+        ("keep the mobs away", "留着怪物", True),
+        ("Keep NSFW content out", "禁止NSFW内容", False),
+        ("keep the mobs away", "把怪物挡住", False),
+        ("keep an eye out", "留意一下", False),
+        ("my torches keep burning out", "我的火把老是烧毁", False),
+    ],
+)
+def test_what_is_to_be_kept_out_is_not_kept(english, chinese, changed):
+    assert changes_negation(english, chinese, Language.CHINESE) is changed
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "is_reversed"),
+    [
+        ("Accounts less than 7 days old can't post", "注册满7天的账号不能发帖", True),
+        ("Accounts that are not under 7 days old", "注册不满7天的账号", True),
+        ("at least level 30", "30级以下", True),
+        ("over $20", "不到20美元", True),
+        ("Accounts less than 7 days old can't post", "注册不满7天的账号不能发帖", False),
+        ("no more than 100 people", "不得超过100人", False),
+        ("It can't be less than 5", "至少要5", False),
+        ("You cannot have a prefix longer than 25", "前缀不能超过25", False),
+        ("over 120 jobs, and under 10 replies", "120多个职位，不到10个回复", False),
+        ("above or below 18 degrees", "高于18度或低于18度", False),
+    ],
+)
+def test_a_limit_keeps_its_side(english, chinese, is_reversed):
+    assert reverses_bound(english, chinese, Language.CHINESE) is is_reversed
+    assert reverses_bound(chinese, english, Language.ENGLISH) is is_reversed
+
+
+@given(st.integers(0, 10**6), st.booleans(), st.booleans(), st.booleans())
+def test_each_negation_turns_a_limit_round(number, below, english_not, chinese_not):
+    english = f"{'not ' * english_not}{'less' if below else 'more'} than {number}"
+    chinese = f"{'不' * chinese_not}{'少' if below else '多'}于{number}"
+    assert reverses_bound(english, chinese, Language.CHINESE) is (english_not != chinese_not)
+
+
+def test_a_reversed_limit_is_retried_and_then_marked(decoder):
+    result, asked = scripted(decoder, "注册不满7天", {"注册不满7天": "Over 7 days old"})
+    assert ("注册不满7天", 4) in asked
+    assert result.doubtful
