@@ -30,7 +30,7 @@ def report(decoder: SentenceTranslator, into: Language, rows: list[dict[str, str
     pairs = [chat[int(row["line"]) - 1] for row in rows]
     usable = sum(row["label"] == "usable" for row in rows)
     print(f"Into {into}: {usable} of {len(rows)} are usable")
-    for step in range(-6, 7, 2):
+    for step in range(-8, 9, 2):
         threshold = decoder.doubt_below[into] + step / 100
         marks: dict[str, list[bool]] = {"unusable": [], "usable": []}
         translator = Translator.using(replace(decoder, doubt_below={into: threshold}))
