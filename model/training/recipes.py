@@ -33,8 +33,7 @@ FEWEST_STEPS_PAIRS = 30_000  # a smaller corpus gets more epochs by default
 
 SHIPPED_LINES = 22_000  # as many as are worth reading, to draw reminders from
 REMINDER_CHARACTERS = 68  # of English; longer reminders are fewer, so a retrain takes no longer
-# A small corpus is often narrow, so each of its pairs gets more reminders.
-REMINDERS_PER_PAIR, ENOUGH_REMINDERS = 2, 4000
+ENOUGH_REMINDERS = 2000  # a smaller corpus is often narrow, so it gets one for each pair
 
 
 class Trainable(Protocol):
@@ -116,7 +115,7 @@ def transformer_recipe(
 
     def batches(chance: random.Random) -> Batches:
         # Chat, prose and the other direction are mixed in, or they would be forgotten.
-        least = min(REMINDERS_PER_PAIR * len(train), ENOUGH_REMINDERS)
+        least = min(len(train), ENOUGH_REMINDERS)
         count = min(len(shipped), max(len(train) // 4, least)) // len(languages)
         mixed = list(forward)
         for into, pairs in reminders.items():

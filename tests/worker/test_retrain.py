@@ -56,8 +56,7 @@ def test_retrain_survives_a_kill_is_promoted_and_rolls_back(idle_host):
         assert new["chosen"]
         stored = read_manifest(host.folder / "home" / "models" / new["name"])
         assert stored.doubt_below == read_manifest(BUNDLED).doubt_below != {}
-        english = "bundled" if "Promoted into zh only" in report else new["name"]
-        assert serving_models(host.redis) == [{"zh": new["name"], "en": english}]
+        assert serving_models(host.redis) == [dict.fromkeys(["zh", "en"], new["name"])]
         assert new["name"] in host.run("models", "list").stdout
 
         assert host.run("models", "rollback").stdout == "bundled serves now.\n"
