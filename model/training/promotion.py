@@ -86,9 +86,15 @@ def choose_languages(
     promoted, reason = decide(*sheets)
     if promoted:
         return languages, verdict(True, reason)
-    for into in languages:
-        if decide(*(only_into(sheet, [into]) for sheet in sheets))[0]:
-            return [into], phrase("Promoted into {into} only: {reason}.", into=into, reason=reason)
+    alone = {into: decide(*(only_into(sheet, [into]) for sheet in sheets)) for into in languages}
+    for into, (wins, _) in alone.items():
+        if wins:
+            return [into], phrase(
+                "Promoted into {into}, but not into {other}: {reason}.",
+                into=into,
+                other=into.other,
+                reason=alone[into.other][1],
+            )
     return [], verdict(False, reason)
 
 

@@ -172,21 +172,24 @@ def test_promotion_takes_a_win_and_no_drift_from_the_bundled_model(candidate, pr
 
 
 @pytest.mark.parametrize(
-    ("chinese", "english", "winners", "words"),
+    ("changed", "chinese", "english", "winners", "words"),
     [
-        (40, 40, ["en", "zh"], "Promoted: "),
-        (40, 38, ["zh"], "Promoted into zh only: on chat into en it is 2.00 chrF behind"),
-        (38, 40, ["en"], "Promoted into en only: on chat into zh it is 2.00 chrF behind"),
-        (38, 38, [], "Kept, but not used"),
+        ("chat", 40, 40, ["en", "zh"], "Promoted: "),
+        ("chat", 40, 38, ["zh"], "into zh, but not into en: on chat into en it is 2.00 chrF"),
+        ("chat", 38, 40, ["en"], "into en, but not into zh: on chat into zh it is 2.00 chrF"),
+        ("dev", 26, 31, ["en"], "into en, but not into zh: chrF on the dev share is 26.00"),
+        ("chat", 38, 38, [], "Kept, but not used"),
     ],
 )
-def test_a_retrain_is_promoted_for_the_directions_that_it_wins(chinese, english, winners, words):
+def test_a_retrain_is_promoted_for_the_directions_that_it_wins(
+    changed, chinese, english, winners, words
+):
     def both(zh, en):
         chrfs = {Language.CHINESE: zh, Language.ENGLISH: en}
         return {into: Scores(lines=50, bleu=0, chrf=chrf) for into, chrf in chrfs.items()}
 
     before = {"dev": both(30, 30), "chat": both(40, 40), "prose": both(40, 40)}
-    after = before | {"dev": both(35, 35), "chat": both(chinese, english)}
+    after = before | {"dev": both(35, 35), changed: both(chinese, english)}
     chosen, verdict = choose_languages(list(Language), before, before, after)
     assert (sorted(chosen), words in str(verdict)) == (winners, True)
 
