@@ -124,8 +124,7 @@ class ModelStore:
     def use(self, name: str, languages: Sequence[Language] = (), by_operator: bool = True) -> None:
         """By default for every language that the model writes."""
         with self.changing() as stored:
-            folder = self.require(name)
-            written = list(Language) if folder == BUNDLED else verify(folder).languages
+            written = verify(self.require(name)).languages
             for into in languages:
                 if into not in written:
                     raise FanyiError("{name} doesn't translate into {into}.", name=name, into=into)
